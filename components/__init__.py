@@ -1,0 +1,1 @@
+"""Data only: dataclasses and column views, a file a subject."""

@@ -1,0 +1,185 @@
+"""A route: its track graph and what stands along it.
+
+Axes are x east, y north, z up, in metres. Every track points up the kilometres, so a direction
+is +1 (up) or -1 (down) everywhere, and the main line is track 0.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+SEGMENT_M = 100.0
+END = -1  # a link to nothing: a buffer stop
+
+# Curvature, grade and cant run linearly from a segment's start (0) to its end (1).
+SEGMENT = np.dtype(
+    [
+        ("track", np.int32),
+        ("next", np.int32),  # links with all points normal
+        ("previous", np.int32),
+        ("tunnel", np.bool_),
+        ("bridge", np.bool_),
+        ("wired", np.bool_),
+        ("x", np.float64),
+        ("y", np.float64),
+        ("z", np.float64),  # of the rail head
+        ("heading", np.float64),  # radians anticlockwise from east
+        ("length_m", np.float64),  # in plan; at most SEGMENT_M
+        ("curvature0", np.float64),  # 1/m, positive to the left
+        ("curvature1", np.float64),
+        ("grade0", np.float64),  # rise over run
+        ("grade1", np.float64),
+        ("cant0", np.float64),  # radians, positive leaning left
+        ("cant1", np.float64),
+        ("km0", np.float64),  # kilometre posts; a loop counts those of the line beside it
+        ("km1", np.float64),
+        ("limit_mps", np.float64),
+    ],
+    align=True,
+)
+
+
+class Place(NamedTuple):
+    segment: int
+    offset_m: float
+
+
+class Pose(NamedTuple):
+    """The centre of the track at a place, looking up the kilometres."""
+
+    x: float
+    y: float
+    z: float
+    heading: float
+    grade: float
+    cant: float
+    curvature: float
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """A named run of segments, numbered `first` to `last` up the kilometres."""
+
+    name: str
+    kind: str  # main, second (of a double line), loop, siding, branch or crossover
+    first: int
+    last: int
+    direction: int = 0  # the way that trains normally run on it; 0 for both
+    location: str = ""  # the station, loop or yard that it belongs to
+
+
+@dataclass(frozen=True, slots=True)
+class Turnout:
+    """Travelling in `direction`, a train leaves the segment `toe` for `normal` or `reverse`."""
+
+    name: str
+    toe: int
+    normal: int
+    reverse: int
+    direction: int
+
+
+@dataclass(frozen=True, slots=True)
+class Landmark:
+    name: str
+    km: float
+    kind: str = "place"  # station, loop, junction, yard, crossing, creek, summit, mine, port...
+    track: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Platform:
+    name: str  # of its station
+    track: int
+    from_km: float
+    to_km: float
+    side: int = 1  # +1 on the left looking up the kilometres, -1 on the right
+
+
+@dataclass(frozen=True, slots=True)
+class SignalSite:
+    """A signal that the route's author placed, for trains travelling in `direction`."""
+
+    name: str
+    track: int
+    km: float
+    direction: int
+    kind: str = "main"  # or distant
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    id: str
+    name: str
+    segments: NDArray[Any]  # of SEGMENT
+    tracks: tuple[Track, ...]
+    turnouts: tuple[Turnout, ...] = ()
+    landmarks: tuple[Landmark, ...] = ()
+    platforms: tuple[Platform, ...] = ()
+    signals: tuple[SignalSite, ...] = ()
+    signalling: str = "auto"  # `auto` places signals where the route lists none; or `none`
+    folder: str = ""  # within its pack; holds the world file and the timetables
+    description: str = ""
+    gauge_m: float = 1.435
+    latitude_deg: float = -24.0
+    line_voltage_v: float = 25_000.0
+
+
+@dataclass
+class Links:
+    """Each segment's neighbours as the points lie now: column 0 is down, column 1 is up."""
+
+    transient: ClassVar[bool] = True  # follows from the route and its points
+    table: NDArray[np.int32] = field(default_factory=lambda: np.zeros((0, 2), np.int32))
+
+
+@dataclass
+class Points:
+    turnout: Turnout
+    reversed: bool = False
+    locked: bool = False
+
+
+@dataclass
+class Segment:
+    """A piece of track as an entity. Its geometry is row `index` of `Route.segments`."""
+
+    index: int
+    next: int
+    previous: int
+    position: tuple[float, float, float]
+    location: str = ""  # the last named place passed, going up
+    landmark: str = ""
+    scenery: list[int] = field(default_factory=list)  # pooled entities standing here now
+
+
+@dataclass(frozen=True, slots=True)
+class RouteChanged:
+    """Event: the world has another `Route`, so anything derived from the old one is stale."""
+
+
+@dataclass(frozen=True, slots=True)
+class Jumped:
+    """Event: a train was lifted to another place."""
+
+    train: int
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A line of a timetable. Times are seconds after the first midnight."""
+
+    km: float
+    location: str
+    arrive_s: float | None = None
+    depart_s: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Timetable:
+    """The working timetable that a train carries."""
+
+    name: str
+    calls: tuple[Call, ...]

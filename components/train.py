@@ -1,0 +1,92 @@
+"""A train: cars in order, and the controls of the cab that it is driven from."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass
+class Train:
+    name: str
+    cars: list[int]  # entities, front first
+    heading: int = 1  # +1 if the front is the end further up the kilometres, else -1
+    cab: int = 0  # the car that the driver is in; 0 where no car has a cab
+    max_speed_mps: float = 0.0  # the consist's own limit; 0 for none
+
+
+@dataclass
+class Controls:
+    """The driver's handles, on the train's entity."""
+
+    reverser: int = 0  # +1 moves the train towards its front
+    throttle: float = 0.0
+    dynamic_brake: float = 0.0
+    train_brake: int = 0  # a position of the cab's brake handle
+    brake_lapped: bool = False  # holds the equalising reservoir, on a handle without a lap
+    independent_brake: float = 0.0
+    bail_off: bool = False
+    sander: bool = False
+    horn: bool = False
+    bell: bool = False
+    headlights: int = 2  # off, dim, bright
+    wipers: bool = False
+    cab_light: bool = False
+
+
+@dataclass
+class Restraints:
+    """What overrides the driver just now. Each owner adds and removes its own key.
+
+    The values say why, in words for the cab: "The doors are open".
+    """
+
+    power_cut: dict[str, str] = field(default_factory=dict)
+    emergency: dict[str, str] = field(default_factory=dict)  # vents the brake pipe
+
+
+@dataclass
+class Formation:
+    """Every train's rows for the kernels, each train from its up end to its down end.
+
+    Train number `t` is the entity `trains[t]`, with the rows `rows[starts[t]:starts[t + 1]]`.
+    """
+
+    transient: ClassVar[bool] = True  # follows from the trains
+    trains: list[int] = field(default_factory=list)
+    starts: NDArray[np.int64] = field(default_factory=lambda: np.zeros(1, np.int64))
+    rows: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, np.int64))
+    cars: dict[int, int] = field(default_factory=dict)  # the entity in each row
+    spans: dict[int, NDArray[np.int64]] = field(default_factory=dict)  # rows by train, front first
+    revision: int = 0  # goes up when any train's cars, order or figures change
+
+
+@dataclass(frozen=True, slots=True)
+class TrainSpawned:
+    train: int
+
+
+@dataclass(frozen=True, slots=True)
+class TrainSplit:
+    """Event: the cars of `parted` were part of `train`."""
+
+    train: int
+    parted: int
+
+
+@dataclass(frozen=True, slots=True)
+class TrainsJoined:
+    """Event: `train` now has the cars of `absorbed`, which no longer exists."""
+
+    train: int
+    absorbed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Impact:
+    """Event: a train met another, whose cars it now has, or a buffer stop (`other` is 0)."""
+
+    train: int
+    other: int
+    speed_mps: float

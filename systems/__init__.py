@@ -1,0 +1,1 @@
+"""All behaviour, a system a file, in folders by subject."""

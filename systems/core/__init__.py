@@ -1,0 +1,1 @@
+"""The app, its phases, clocks and registries."""

@@ -1,0 +1,222 @@
+"""`App`: one world, its systems on their two clocks, and the door that features come in by."""
+
+import itertools
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+import esper
+
+from components.world import TICK_S, Clock, Input, Recording
+from systems.core.content import Content
+from systems.core.entities import WORLD, resource, set_resource
+from systems.core.models import Cab, SimModel, cab_of, player_cab
+from systems.core.phases import Frame, Phase, Tick
+from systems.core.registry import Hook, Registry, Section, System
+
+T = TypeVar("T")
+BUILT_IN = ""
+_world_names = (f"world-{number}" for number in itertools.count())
+
+
+class App:
+    """Making one makes its world the current one; `activate` switches back to it."""
+
+    transient: ClassVar[bool] = True
+
+    def __init__(self, content: Content | None = None) -> None:
+        self.name = next(_world_names)
+        self.content = content or Content()
+        self.owner = BUILT_IN  # who is registering: a mod's name during its `install`
+        self.on_mod_error: Callable[[str, Exception], None] | None = None
+        self.timed = False
+        self._registries: dict[str, Registry[Any]] = {}
+        self._hooks: dict[Any, list[Hook]] = {}
+        self._events: deque[object] = deque()
+        self._schedules: dict[bool, list[System]] = {}
+        self.systems: dict[str, System] = self.registry("systems").active
+        self.models: dict[str, SimModel] = self.registry("models").active
+        self.sections: dict[str, Section] = self.registry("sections").active
+        self.commands: dict[str, Callable[..., Any]] = self.registry("commands").active
+        self.components: dict[str, type] = self.registry("components").active
+        self.activate()
+        assert esper.create_entity(self) == WORLD
+        set_resource(self.content)
+        self.command("set", self._set)
+
+    def activate(self) -> None:
+        if esper.current_world != self.name:
+            esper.switch_world(self.name)
+
+    def close(self) -> None:
+        """Frees the world. Handlers of the `close` hook release what the collector cannot."""
+        if self.name not in esper.list_worlds():
+            return
+        current = esper.current_world
+        self.activate()
+        self.run_hooks("close")
+        esper.switch_world("default" if current == self.name else current)
+        esper.delete_world(self.name)
+
+    # Registering
+
+    def registry(self, kind: str) -> Registry[Any]:
+        return self._registries.setdefault(kind, Registry())
+
+    def register(self, kind: str, name: str, entry: object) -> None:
+        """Adds to any named registry, such as `cit types`."""
+        self.registry(kind).add(self.owner, name, entry)
+
+    def system(
+        self, processor: esper.Processor, phase: Phase, *, every: int = 1, replaces: str = ""
+    ) -> None:
+        """Runs `processor` in `phase`, after those already there, or in place of a named one."""
+        if replaces and replaces not in self.systems:
+            raise ValueError(f"there is no system '{replaces}' to replace")
+        system = System(processor, phase, self.owner, every)
+        name = replaces or ".".join(filter(None, (self.owner, system.name)))
+        if not replaces and name in self.systems:
+            raise ValueError(f"there is already a system named '{name}'")
+        self.register("systems", name, system)
+        self._schedules.clear()
+
+    def model(self, model: SimModel) -> None:
+        self.register("models", model.name, model)
+
+    def section(self, name: str, spec: type, **options: Any) -> None:
+        """Makes `spec` the section `[name]` of vehicle files; `options` are those of `Section`."""
+        section = Section(name, spec, **options)
+        self.register("sections", name, section)
+        self.component(spec, *filter(None, [section.state]))
+
+    def component(self, *kinds: type) -> None:
+        """Lets saved games hold these dataclasses. Those in `components/` are known already."""
+        for kind in kinds:
+            self.register("components", ".".join(filter(None, (self.owner, kind.__name__))), kind)
+
+    def command(self, name: str, action: Callable[..., Any]) -> None:
+        """Something a player can do to the simulation. Its arguments must be saveable."""
+        self.register("commands", name, action)
+
+    def hook(self, name: Any, call: Callable[..., Any]) -> None:
+        self._hooks.setdefault(name, []).append(Hook(self.owner, call))
+
+    def on(self, event: type[T], handler: Callable[[T], None]) -> None:
+        self.hook(event, handler)
+
+    def outfit(self, fit: Callable[[int], None]) -> None:
+        """Calls `fit(car)` on each new car, and again when its specs or load change.
+
+        It adds missing state with `ensure`, and leaves existing state as it is.
+        """
+        self.hook("outfit", fit)
+
+    def diagnosis(self, explain: Callable[[Cab], str | None]) -> None:
+        """Adds a possible answer to "why will the train not move?"."""
+        self.hook("diagnosis", explain)
+
+    def remove_owner(self, owner: str) -> None:
+        for registry in self._registries.values():
+            registry.remove_owner(owner)
+        for name, hooks in self._hooks.items():
+            self._hooks[name] = [hook for hook in hooks if hook.owner != owner]
+        self._schedules.clear()
+
+    # Running
+
+    def tick(self, count: int = 1) -> None:
+        self.activate()
+        clock, events = resource(Clock), self._events
+        for _ in range(count):
+            esper.clear_dead_entities()
+            tick = Tick(TICK_S, clock.time_s, clock.ticks)
+            for system in self._schedule(ticks=True):
+                if system.every == 1:
+                    self._run(system, tick)
+                elif tick.count % system.every == 0:
+                    self._run(system, Tick(TICK_S * system.every, tick.time_s, tick.count))
+                if events:
+                    self.deliver()
+            esper.clear_dead_entities()
+            clock.ticks += 1
+
+    def frame(self, frame: Frame) -> None:
+        self.activate()
+        self.deliver()
+        for system in self._schedule(ticks=False):
+            self._run(system, frame)
+
+    def _schedule(self, ticks: bool) -> list[System]:
+        if ticks not in self._schedules:
+            chosen = [system for system in self.systems.values() if system.phase.ticks == ticks]
+            self._schedules[ticks] = sorted(chosen, key=lambda system: system.phase)
+        return self._schedules[ticks]
+
+    def _run(self, system: System, step: Tick | Frame) -> None:
+        if not (self.timed or system.owner):
+            system.processor.process(step)
+            return
+        started = time.perf_counter()
+        self.guarded(system.owner, system.processor.process, step)
+        system.spent_s += time.perf_counter() - started
+        system.runs += 1
+
+    def guarded(self, owner: str, call: Callable[..., T], *arguments: Any) -> T | None:
+        """Calls a mod's code so that its failure stops only the mod."""
+        try:
+            return call(*arguments)
+        except Exception as error:
+            if owner == BUILT_IN or self.on_mod_error is None:
+                raise
+            self.on_mod_error(owner, error)
+            return None
+
+    def run_hooks(self, name: Any, *arguments: Any) -> list[Any]:
+        hooks = self._hooks.get(name, ())
+        return [self.guarded(hook.owner, hook.call, *arguments) for hook in hooks]
+
+    def emit(self, event: object) -> None:
+        """Queues an event. Handlers get it, in order, once the current system has finished."""
+        self._events.append(event)
+
+    def deliver(self) -> None:
+        while self._events:
+            event = self._events.popleft()
+            self.run_hooks(type(event), event)
+
+    # Playing
+
+    def do(self, command: str, *arguments: Any) -> Any:
+        """Carries out a player's command between ticks, and records it for replay.
+
+        A command refuses by raising ValueError, in words for the player, before changing anything.
+        """
+        self.activate()
+        result = self.commands[command](*arguments)
+        resource(Recording).inputs.append(Input(resource(Clock).ticks, command, arguments))
+        self.deliver()
+        esper.clear_dead_entities()
+        return result
+
+    def set(self, control: str, setting: float | str) -> None:
+        """Moves a control in the player's cab, to a value or a named position."""
+        self.do("set", control, setting)
+
+    def read(self, model: str, train: int = 0) -> float:
+        """A sim model's value in SI, from the player's cab or another train's."""
+        self.activate()
+        cab = cab_of(train) if train else player_cab()
+        found = self.models[model]
+        return found.read(cab) if cab and found.is_fitted(cab) else 0.0
+
+    def _set(self, control: str, setting: float | str) -> None:
+        model, cab = self.models.get(control), player_cab()
+        if model is None or model.write is None:
+            raise ValueError(f"there is no control named '{control}'")
+        if cab and model.is_fitted(cab):
+            model.write(cab, model.value_of(cab, setting))
+
+
+def emit(event: object) -> None:
+    resource(App).emit(event)

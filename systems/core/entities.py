@@ -1,0 +1,78 @@
+"""Entities and resources of the current esper world.
+
+Simulation entities count up from 1 and are saved. Derived entities (track segments, scenery, cab
+items) have a range of their own, so a window never changes an id in the simulation. This is the
+one file that reaches into esper, which has no public way to choose an id.
+"""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import esper
+
+T = TypeVar("T")
+WORLD = 1  # the entity that holds the resources
+FIRST_DERIVED = 1 << 30
+
+
+@dataclass
+class _DerivedIds:
+    transient: ClassVar[bool] = True
+    next: int = FIRST_DERIVED
+
+
+def resource(kind: type[T]) -> T:
+    """The world's one component of this kind, made with its defaults on first use."""
+    try:
+        return esper.component_for_entity(WORLD, kind)
+    except KeyError:
+        return ensure(WORLD, kind)
+
+
+def set_resource(component: object) -> None:
+    esper.add_component(WORLD, component)
+
+
+def ensure(entity: int, kind: type[T], **fields: Any) -> T:
+    """The entity's component of this kind; `fields` apply only if it has to be made."""
+    component = esper.try_component(entity, kind)
+    if component is None:
+        component = kind(**fields)
+        esper.add_component(entity, component)
+    return component
+
+
+def by_id(results: list[tuple[int, T]]) -> list[tuple[int, T]]:
+    """An esper query in entity order, for systems whose result depends on the order."""
+    results.sort(key=lambda result: result[0])  # esper's cached list, so usually sorted already
+    return results
+
+
+def create_derived(*components: object) -> int:
+    """An entity that is rebuilt from the rest of the world instead of being saved."""
+    ids = resource(_DerivedIds)
+    ids.next += 1
+    create_with_id(ids.next, *components)
+    return ids.next
+
+
+def create_with_id(entity: int, *components: object) -> None:
+    esper._entities.setdefault(entity, {})
+    for component in components:
+        esper.add_component(entity, component)
+
+
+def simulation_entities() -> list[int]:
+    return sorted(entity for entity in esper.get_entities() if entity < FIRST_DERIVED)
+
+
+def next_id() -> int:
+    """The id that the next simulation entity will get."""
+    entity = next(esper._entity_count)
+    set_next_id(entity)
+    return entity
+
+
+def set_next_id(entity: int) -> None:
+    esper._entity_count = itertools.count(entity)

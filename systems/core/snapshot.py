@@ -1,0 +1,243 @@
+"""The whole world as plain data, and back. It reads the components, so no feature has save code.
+
+A component is a dataclass of numbers, text, lists, tuples, sets, dicts, arrays, generators and
+other such dataclasses, or a column `Row`. One with `transient = True` is left out.
+"""
+
+import dataclasses
+import hashlib
+import importlib
+import json
+import pkgutil
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import esper
+import numpy as np
+
+import components
+from components.columns import Columns, Row
+from systems.core.app import App
+from systems.core.entities import (
+    create_with_id,
+    ensure,
+    next_id,
+    resource,
+    set_next_id,
+    simulation_entities,
+)
+
+
+@dataclass
+class Snapshot:
+    """`data` is JSON-ready; arrays and frozen specs stand in it once each, named by digest."""
+
+    data: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+
+
+@dataclass
+class Dormant:
+    """The saved components of a mod that is not here, kept to be saved again."""
+
+    components: list[Any] = field(default_factory=list)
+
+
+@dataclass
+class DormantStore:
+    """The specs and arrays that dormant components refer to."""
+
+    shared: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+
+
+class UnknownTypeError(Exception):
+    pass
+
+
+@cache
+def _built_in_types() -> dict[str, type]:
+    found: dict[str, type] = {}
+    for module in pkgutil.iter_modules(components.__path__, "components."):
+        for name, kind in vars(importlib.import_module(module.name)).items():
+            if isinstance(kind, type) and kind.__module__ == module.name:
+                assert found.setdefault(name, kind) is kind, f"two components are named {name}"
+    return found
+
+
+def known_types(app: App) -> dict[str, type]:
+    return _built_in_types() | app.components
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:20]
+
+
+class Encoder:
+    def __init__(self, app: App) -> None:
+        self.names = {kind: name for name, kind in known_types(app).items()}
+        self.shared: dict[str, Any] = {}
+        self.arrays: dict[str, np.ndarray] = {}
+        self._seen: dict[int, Any] = {}
+
+    def encode(self, value: Any) -> Any:
+        kind = type(value)
+        if value is None or kind in (float, int, str, bool):
+            return value
+        if kind is list:
+            return [self.encode(item) for item in value]
+        if kind is tuple:
+            return {"$": "tuple", "items": self.encode(list(value))}
+        if kind in (set, frozenset):
+            return {"$": kind.__name__, "items": self.encode(sorted(value))}
+        if kind is dict:
+            return {"$": "dict", "items": [[*map(self.encode, pair)] for pair in value.items()]}
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, np.random.Generator):
+            return {"$": "generator", "state": value.bit_generator.state}
+        if isinstance(value, np.ndarray):
+            columns = [value[name] for name in value.dtype.names] if value.dtype.names else [value]
+            key = _digest(b"".join([str(value.shape).encode(), *(c.tobytes() for c in columns)]))
+            self.arrays[f"{key}-{value.dtype.char}"] = value
+            return {"$": "array", "key": f"{key}-{value.dtype.char}"}
+        if kind not in self.names:
+            raise TypeError(f"{kind.__name__} cannot be saved: register it with `app.component`")
+        if isinstance(value, Row):
+            cells = dict(zip(value.columns, value.cells.tolist(), strict=True))
+            return {"$": self.names[kind], "row": value.row, "cells": cells}
+        if id(value) not in self._seen:
+            return self._encode_record(value)
+        return self._seen[id(value)]
+
+    def _encode_record(self, value: Any) -> Any:
+        named = isinstance(value, tuple)
+        names = value._fields if named else [f.name for f in dataclasses.fields(value)]
+        record = {name: self.encode(getattr(value, name)) for name in names}
+        record["$"] = self.names[type(value)]
+        if named or not value.__dataclass_params__.frozen or not _is_spec(value):
+            return record
+        key = _digest(json.dumps(record, sort_keys=True).encode())
+        self.shared[key] = record
+        self._seen[id(value)] = {"$": "shared", "key": key}
+        return self._seen[id(value)]
+
+
+def _is_spec(value: Any) -> bool:
+    """Whether a frozen record is the kind that many cars hold, and so is worth storing once."""
+    return type(value).__name__.endswith(("Spec", "Vehicle"))
+
+
+class Decoder:
+    def __init__(self, app: App, shared: dict[str, Any], arrays: dict[str, np.ndarray]) -> None:
+        self.types, self.shared, self.arrays = known_types(app), shared, arrays
+        self._made: dict[str, Any] = {}
+
+    def decode(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self.decode(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        match value["$"]:
+            case "tuple":
+                return tuple(self._items(value))
+            case "set":
+                return set(self._items(value))
+            case "frozenset":
+                return frozenset(self._items(value))
+            case "dict":
+                return dict(self._items(value))
+            case "generator":
+                generator = np.random.default_rng(0)
+                generator.bit_generator.state = value["state"]
+                return generator
+            case "array":
+                return self.arrays[value["key"]].copy()
+            case "shared":
+                if value["key"] not in self._made:
+                    self._made[value["key"]] = self.decode(self.shared[value["key"]])
+                return self._made[value["key"]]
+        return self._decode_record(value)
+
+    def _items(self, value: dict[str, Any]) -> list[Any]:
+        """An absent mod's spec drops out of a vehicle's; the car keeps it as a dormant one."""
+        items = []
+        for item in value["items"]:
+            try:
+                items.append(self.decode(item))
+            except UnknownTypeError:
+                if not (isinstance(item, dict) and item["$"] == "shared"):
+                    raise
+        return items
+
+    def _decode_record(self, value: dict[str, Any]) -> Any:
+        """Fields that the file lacks take their defaults, so a release may add some."""
+        kind: Any = self.types.get(value["$"])
+        if kind is None:
+            raise UnknownTypeError(value["$"])
+        if issubclass(kind, Row):
+            view = kind(resource(Columns)[kind], value["row"])
+            for name in kind.columns:
+                setattr(view, name, value["cells"].get(name, 0.0))
+            return view
+        names = getattr(kind, "_fields", None) or [f.name for f in dataclasses.fields(kind)]
+        return kind(**{name: self.decode(value[name]) for name in names if name in value})
+
+
+def take_snapshot(app: App, *, hashed_only: bool = False) -> Snapshot:
+    app.activate()
+    app.deliver()
+    encoder, entities = Encoder(app), {}
+    component: Any
+    for entity in simulation_entities():
+        records = []
+        for component in esper.components_for_entity(entity):
+            if isinstance(component, Dormant):
+                records += component.components
+            elif isinstance(component, DormantStore):
+                encoder.shared.update(component.shared)
+                encoder.arrays.update(component.arrays)
+            elif not getattr(component, "transient", False) and not (
+                hashed_only and _says_nothing(component, entity)
+            ):
+                records.append(encoder.encode(component))
+        entities[str(entity)] = sorted(records, key=lambda r: (r["$"], r.get("key", "")))
+    data = {"next_id": next_id(), "entities": entities, "shared": encoder.shared}
+    return Snapshot(data, encoder.arrays)
+
+
+def _says_nothing(component: Any, entity: int) -> bool:
+    """Resources are made on first use, so looking at one must not change the hash."""
+    if not getattr(component, "hashed", True):
+        return True
+    try:
+        return entity == 1 and bool(component == type(component)())
+    except (TypeError, ValueError):
+        return False
+
+
+def restore_snapshot(app: App, snapshot: Snapshot) -> set[str]:
+    """Fills a new app's world. Returns the names of the types that nothing here defines."""
+    app.activate()
+    decoder, unknown = Decoder(app, snapshot.data["shared"], snapshot.arrays), set()
+    for number, records in snapshot.data["entities"].items():
+        create_with_id(int(number))
+        for record in records:
+            try:
+                esper.add_component(int(number), decoder.decode(record))
+            except UnknownTypeError as error:
+                unknown.add(str(error))
+                ensure(int(number), Dormant).components.append(record)
+    if unknown:
+        store = resource(DormantStore)
+        store.shared, store.arrays = snapshot.data["shared"], snapshot.arrays
+    set_next_id(snapshot.data["next_id"])
+    app.run_hooks("restored")
+    return unknown
+
+
+def state_hash(app: App) -> str:
+    """Equal for two worlds exactly when their simulations are in the same state."""
+    data = take_snapshot(app, hashed_only=True).data
+    return hashlib.sha256(json.dumps(data["entities"], sort_keys=True).encode()).hexdigest()

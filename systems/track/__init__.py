@@ -1,0 +1,1 @@
+"""The track graph: places on it, and its points."""
