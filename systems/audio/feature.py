@@ -1,0 +1,7 @@
+"""Sound as one feature."""
+
+from systems.core.app import App
+
+
+def install(app: App) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Trains seen from outside."""

@@ -1,0 +1,7 @@
+"""Trains seen from outside as one feature."""
+
+from systems.core.app import App
+
+
+def install(app: App) -> None:
+    pass

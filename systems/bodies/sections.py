@@ -1,0 +1,7 @@
+"""The sections of a vehicle's file that describe its looks."""
+
+from systems.core.app import App
+
+
+def install(app: App) -> None:
+    pass

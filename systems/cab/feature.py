@@ -1,0 +1,7 @@
+"""The cab as one feature."""
+
+from systems.core.app import App
+
+
+def install(app: App) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Turning consists into trains of car entities."""

@@ -1,0 +1,35 @@
+"""The built-in features, in the order that they are installed.
+
+Within a phase (see `systems/core/phases.py`) systems run in this order too.
+"""
+
+import importlib
+
+from systems.core.app import App
+
+SIMULATION = (
+    "systems.track.graph",
+    "systems.weather.presets",
+    "systems.train.feature",
+    "systems.power.feature",
+    "systems.consist.feature",
+    "systems.driver.feature",
+    "systems.railway.feature",
+    # These register only their sections of vehicle files, so a headless game can check them.
+    "systems.bodies.sections",
+    "systems.cab.sections",
+    "systems.audio.sections",
+)
+# Installed only where there is a `Canvas` to draw on.
+PICTURE = (
+    "systems.scenery.feature",
+    "systems.render.feature",
+    "systems.bodies.feature",
+    "systems.cab.feature",
+)
+SOUND = ("systems.audio.feature",)
+
+
+def install(app: App, features: tuple[str, ...]) -> None:
+    for name in features:
+        importlib.import_module(name).install(app)

@@ -1,0 +1,1 @@
+"""Sources of power, transmissions and interlocks."""

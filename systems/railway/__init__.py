@@ -1,0 +1,1 @@
+"""Signals, traffic and game sessions."""

@@ -1,0 +1,7 @@
+"""Signals, traffic and game sessions as one feature."""
+
+from systems.core.app import App
+
+
+def install(app: App) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""Land and scenery as one feature."""
+
+from systems.core.app import App
+
+
+def install(app: App) -> None:
+    pass

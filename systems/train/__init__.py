@@ -1,0 +1,1 @@
+"""Train physics: traction, brakes, adhesion and motion."""

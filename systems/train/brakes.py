@@ -1,0 +1,84 @@
+"""The driver's brake handles, and the air that they command."""
+
+import esper
+
+from components.brakes import (
+    ACTIONS,
+    EMERGENCY,
+    LAP,
+    SERVICE,
+    AirBrake,
+    BrakeSpec,
+    BrakeValve,
+    BrakeValveSpec,
+    CompressorSpec,
+)
+from components.motion import Motion, SubSteps
+from components.train import Controls, Formation, Restraints, Train
+from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.phases import Phase, Tick
+from systems.train.air_kernel import step_air
+from systems.train.brake_fitting import connect_brakes, fit_brakes
+from systems.train.formation import speed_of, table
+
+EMPTY_PIPE_PA = 5e3
+
+
+class BrakeHandles(esper.Processor):
+    def process(self, tick: Tick) -> None:
+        for entity, (train, controls, restraints) in esper.get_components(
+            Train, Controls, Restraints
+        ):
+            if not train.cab:
+                continue
+            handle = esper.component_for_entity(train.cab, BrakeValveSpec)
+            valve = esper.component_for_entity(train.cab, BrakeValve)
+            action = ACTIONS.index(handle.actions[controls.train_brake])
+            reduction_pa = handle.reductions_pa[controls.train_brake] if action == SERVICE else 0.0
+            if valve.tripped and action >= LAP and speed_of(entity) == 0:
+                valve.tripped = False
+            if restraints.emergency:
+                action = EMERGENCY
+            elif controls.brake_lapped:
+                action = LAP
+            valve.action, valve.target_pa = action, max(0.0, handle.pipe_pa - reduction_pa)
+            valve.service_paps, valve.maintains = handle.service_paps, handle.maintains
+            valve.independent, valve.bail_off = controls.independent_brake, controls.bail_off
+
+
+class AirBrakes(esper.Processor):
+    def process(self, tick: Tick) -> None:
+        formation = resource(Formation)
+        step_air(
+            formation.starts,
+            formation.rows,
+            table(Motion),
+            table(AirBrake),
+            table(BrakeValve),
+            tick.dt_s,
+            resource(SubSteps).air,
+        )
+
+
+class AngleCocks(esper.Processor):
+    """The crew closes the cock on a parted hose once the train has stopped."""
+
+    def process(self, tick: Tick) -> None:
+        for entity, train in esper.get_component(Train):
+            for car in (train.cars[0], train.cars[-1]):
+                brake = esper.component_for_entity(car, AirBrake)
+                emptied = brake.pipe_pa < EMPTY_PIPE_PA and not brake.venting_s
+                if brake.hose_open and emptied and speed_of(entity) == 0:
+                    brake.hose_open = 0
+
+
+def install(app: App) -> None:
+    app.section("brakes", BrakeSpec)
+    app.section("brake valve", BrakeValveSpec)
+    app.section("compressor", CompressorSpec)
+    app.outfit(fit_brakes)
+    app.hook("reform", connect_brakes)
+    app.system(BrakeHandles(), Phase.CONTROLS)
+    app.system(AirBrakes(), Phase.BRAKES)
+    app.system(AngleCocks(), Phase.BRAKES, every=40)

@@ -1,0 +1,124 @@
+"""Leaving the rails on a curve: overturning, flange climb and stringlining."""
+
+import math
+
+import esper
+
+from components.columns import Table
+from components.motion import Coupler, Derailed, Motion, Wreck
+from components.route import Route
+from components.train import Formation, Restraints, Train
+from components.units import GRAVITY_MPS2
+from components.vehicle import Car
+from components.world import Clock, Outcome, Player
+from systems.core.app import App, emit
+from systems.core.entities import resource
+from systems.core.journal import notify
+from systems.core.kernel import kernel
+from systems.core.phases import Phase, Tick
+from systems.train.formation import km_of, table
+
+ROLL = 0.85  # the suspension rolls, so a car goes over at this share of a rigid one's speed
+RAIL_HEAD_M = 0.07
+COUPLER_HEIGHT_M = 0.85
+LEADING_WHEEL_SHARE = 0.35  # of a car's side force, on each bogie's leading outer wheel
+STEERING = 0.3  # L/V that it takes to turn a bogie, reached on a 300 m curve
+SETTLE_S = 0.4  # a car needs time to tip or climb, so a brief shock does not count
+OVERTURNED, CLIMBED, STRINGLINED = range(3)
+
+
+def overturning_speed_mps(radius_m: float, cant: float, gauge_m: float, cog_m: float) -> float:
+    lever, lean = (gauge_m + RAIL_HEAD_M) / (2 * cog_m), math.tan(cant)
+    return ROLL * math.sqrt(GRAVITY_MPS2 * radius_m * (lean + lever) / (1 - lean * lever))
+
+
+@kernel
+def weigh_dangers(
+    starts: Table, rows: Table, motion: Table, couplers: Table, gauge_m: float, dt: float
+) -> tuple[int, int, float]:
+    """Updates each car's `danger`. Returns the row, cause and coupler force of one past 1."""
+    found = (-1, 0, 0.0)
+    for train in range(len(starts) - 1):
+        ahead_n = 0.0
+        for row in rows[starts[train] : starts[train + 1]]:
+            car = motion[row]
+            pull_n, ahead_n = (ahead_n + couplers[row].force_n) / 2, couplers[row].force_n
+            if car.curvature == 0 and car.danger < 0.01:
+                car.danger = 0.0
+                continue
+            bend = abs(car.curvature)
+            lean = car.cant * math.copysign(1.0, car.curvature)
+            outward = (car.speed_mps / ROLL) ** 2 * bend
+            side_n = car.mass_kg * (outward * math.cos(lean) - GRAVITY_MPS2 * math.sin(lean))
+            down_n = car.mass_kg * (GRAVITY_MPS2 * math.cos(lean) + outward * math.sin(lean))
+            coupler_n = -pull_n * car.length_m * bend  # draft pulls the car inward
+            moment = side_n * car.cog_height_m + coupler_n * COUPLER_HEIGHT_M
+            tipping = moment / (down_n * (gauge_m + RAIL_HEAD_M) / 2)
+            wheel_n = down_n / (2 * max(car.axles, 4.0)) * (1 + min(abs(tipping), 1.0))
+            climbing = LEADING_WHEEL_SHARE * abs(side_n + coupler_n) / wheel_n
+            if tipping < 0:
+                danger, cause = max(-tipping, climbing), STRINGLINED
+            else:
+                climbing += STEERING * min(1.0, 300 * bend)
+                by_speed = tipping >= climbing and side_n > coupler_n
+                danger, cause = max(tipping, climbing), OVERTURNED if by_speed else CLIMBED
+            car.danger += (danger - car.danger) * min(1.0, dt / SETTLE_S)
+            if car.danger >= 1 and not car.derailed and found[0] < 0:
+                found = (row, cause, pull_n)
+    return found
+
+
+class Derailing(esper.Processor):
+    def process(self, tick: Tick) -> None:
+        formation, gauge_m = resource(Formation), resource(Route).gauge_m
+        row, cause, pull_n = weigh_dangers(
+            formation.starts, formation.rows, table(Motion), table(Coupler), gauge_m, tick.dt_s
+        )
+        if row < 0:
+            return
+        car = formation.cars[row]
+        motion = esper.component_for_entity(car, Motion)
+        radius_m = 1 / max(abs(motion.curvature), 1e-6)
+        limit_mps = resource(Route).segments["limit_mps"][motion.segment]
+        inside = 1 if motion.curvature > 0 else -1
+        curve = f"on a {radius_m:.0f} m curve"
+        speed = f"at {abs(motion.speed_mps) * 3.6:.0f} km/h"
+        force = f"{abs(pull_n) / 1e3:.0f} kN"
+        if cause == OVERTURNED:
+            what = f"overturned {speed} {curve} with a limit of {limit_mps * 3.6:.0f} km/h"
+            derail(car, "overturned", what, -inside)
+        elif cause == CLIMBED:
+            what = f"climbed the outer rail {speed} {curve}, with {force} in its couplers"
+            derail(car, "flange climb", what, -inside)
+        else:
+            derail(car, "stringlined", f"was pulled over {curve} by {force} of draft", inside)
+
+
+def derail(entity: int, cause: str, what: str, side: int = 1) -> None:
+    """Takes a car off the rails. `what` completes a sentence that starts with the car's name."""
+    car = esper.component_for_entity(entity, Car)
+    train = esper.component_for_entity(car.train, Train)
+    esper.component_for_entity(entity, Motion).derailed = True
+    esper.add_component(entity, Wreck(cause, side, resource(Clock).time_s))
+    emit(Derailed(car.train, entity, cause))
+    emergency = esper.component_for_entity(car.train, Restraints).emergency
+    if "derailed" in emergency:
+        return
+    emergency["derailed"] = "The train is off the rails"
+    ended = "collided" if cause == "collision" else "derailed"
+    text = f"Car {train.cars.index(entity) + 1} ({car.vehicle.name}) {what}"
+    notify(ended, text, car.train, km_of(car.train))
+    outcome = resource(Outcome)
+    if car.train == resource(Player).train and outcome.ended in ("", "arrived"):
+        outcome.ended, outcome.why = ended, text
+
+
+def _forget_rerailed(entity: int) -> None:
+    cars = esper.component_for_entity(entity, Train).cars
+    if not any(esper.has_component(car, Wreck) for car in cars):
+        esper.component_for_entity(entity, Restraints).emergency.pop("derailed", None)
+
+
+def install(app: App) -> None:
+    app.system(Derailing(), Phase.MOTION, every=2)
+    app.hook("reform", _forget_rerailed)

@@ -1,0 +1,75 @@
+"""Why the train will not move."""
+
+import esper
+import numpy as np
+
+from components.brakes import LAP, AirBrake, BrakeValve
+from components.motion import Motion, Wheels
+from components.traction import PowerUnit
+from components.train import Controls, Train
+from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.models import Cab
+from systems.track.geometry import advance, overrun_m
+from systems.train.formation import column, end_of, speed_of
+from systems.train.traction import power_cut
+
+STANDING_MPS = 0.1
+DRAGGING_PA = 35e3
+
+
+def why_not_moving(cab: Cab) -> list[str]:
+    """Every reason that a standing train has to stay so, the most basic first."""
+    if abs(speed_of(cab.train)) > STANDING_MPS:
+        return []
+    units = [u for car in cab.get(Train).cars if (u := esper.try_component(car, PowerUnit))]
+    if not units:
+        return ["The train has no engine"]
+    controls = cab.get(Controls)
+    reasons = [power_cut(cab.train), *resource(App).run_hooks("diagnosis", cab)]
+    if all(unit.why_not for unit in units):
+        reasons.append(units[0].why_not)
+    if not controls.reverser:
+        reasons.append("The reverser is in neutral")
+    reasons += _brake_reasons(cab)
+    if not controls.throttle:
+        reasons.append("The throttle is shut")
+    return list(dict.fromkeys(filter(None, reasons))) or [_stalled(cab)]
+
+
+def _brake_reasons(cab: Cab) -> list[str]:
+    controls, valve, reasons = cab.get(Controls), cab.find(BrakeValve), []
+    if valve and valve.tripped:
+        reasons.append("The brake pipe was vented: apply the train brake, then release it")
+    elif valve and valve.action >= LAP:
+        reasons.append("The train brake is applied")
+    else:
+        automatic = column(cab.train, AirBrake, "cylinder_air") > 0
+        dragging = automatic & (column(cab.train, AirBrake, "cylinder_pa") > DRAGGING_PA)
+        if dragging.any():
+            reasons.append(f"The brakes are still releasing on {_cars(dragging)}")
+    if controls.independent_brake:
+        reasons.append("The independent brake is on")
+    wound = column(cab.train, AirBrake, "handbrake") > 0
+    if wound.any():
+        reasons.append(f"The handbrake is on, on {_cars(wound)}")
+    if controls.dynamic_brake:
+        reasons.append("The dynamic brake is on")
+    return reasons
+
+
+def _stalled(cab: Cab) -> str:
+    reverser, heading = cab.get(Controls).reverser, cab.get(Train).heading
+    if overrun_m(advance(end_of(cab.train, reverser), reverser * heading * 0.5)):
+        return "The train is against a buffer stop"
+    if column(cab.train, Wheels, "slipping").any():
+        return "The wheels are slipping: ease the throttle, or sand"
+    climbing = column(cab.train, Motion, "grade").mean() * reverser * heading > 0.001
+    if cab.get(Controls).throttle < 1:
+        return "It needs more power to start" + (" on this grade" if climbing else "")
+    return "The train is too heavy for this grade" if climbing else "Power is building"
+
+
+def _cars(which: np.ndarray) -> str:
+    count = int(which.sum())
+    return f"{count} cars" if count > 1 else f"car {int(which.argmax()) + 1}"

@@ -1,0 +1,28 @@
+"""Train physics as one feature."""
+
+from components.vehicle import GeneralSpec, PhysicsSpec
+from systems.core.app import App
+from systems.train import (
+    adhesion,
+    brakes,
+    contact,
+    controls,
+    derailment,
+    motion,
+    readouts,
+    sanding,
+    traction,
+)
+from systems.train.formation import index_trains
+from systems.train.placing import jump
+
+
+def install(app: App) -> None:
+    app.section("general", GeneralSpec, always=True)
+    app.section("loco physics", PhysicsSpec, always=True, aliases=("car physics", "physics"))
+    for part in (traction, brakes, sanding, adhesion, motion, derailment, contact):
+        part.install(app)
+    controls.install(app)
+    readouts.install(app)
+    app.command("jump", jump)
+    app.hook("restored", index_trains)

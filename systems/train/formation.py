@@ -1,0 +1,102 @@
+"""Which cars make up which train, and where a train is."""
+
+import esper
+import numpy as np
+
+from components.columns import Columns, Row, Table
+from components.motion import Motion
+from components.route import Place, Route
+from components.train import Formation, Train
+from components.vehicle import Car, PhysicsSpec
+from systems.core.app import App
+from systems.core.entities import by_id, resource
+from systems.track.geometry import advance, km_at
+
+
+def index_trains() -> None:
+    """Rebuilds the `Formation` from the trains."""
+    formation = resource(Formation)
+    formation.cars, formation.spans, up_first = {}, {}, []
+    for entity, train in by_id(esper.get_component(Train)):
+        rows = [esper.component_for_entity(car, Car).row for car in train.cars]
+        formation.cars.update(zip(rows, train.cars, strict=True))
+        formation.spans[entity] = np.array(rows, np.int64)
+        up_first.append(rows[:: train.heading])
+    formation.trains = list(formation.spans)
+    formation.rows = np.array([row for rows in up_first for row in rows], np.int64)
+    formation.starts = np.cumsum([0, *map(len, up_first)], dtype=np.int64)
+    formation.revision += 1
+
+
+def reform(*trains: int) -> None:
+    """Call after changing a train's cars, cab or heading; runs the `reform` hooks on each."""
+    for entity in trains:
+        train = esper.component_for_entity(entity, Train)
+        cars = {car: esper.component_for_entity(car, Car) for car in train.cars}
+        for car in cars.values():
+            car.train = entity
+        if train.cab not in cars:
+            train.cab = next((number for number, car in cars.items() if car.vehicle.engine), 0)
+    index_trains()
+    for entity in trains:
+        resource(App).run_hooks("reform", entity)
+
+
+def table(kind: type[Row]) -> Table:
+    return resource(Columns)[kind]
+
+
+def column(train: int, kind: type[Row], name: str) -> Table:
+    """A copy of one column for a train's cars, front first."""
+    return table(kind)[name][resource(Formation).spans[train]]
+
+
+def train_of(car: int) -> int:
+    return esper.component_for_entity(car, Car).train
+
+
+def end_of(entity: int, end: int = 1) -> Place:
+    """The place of a train's front (`end` +1) or rear (-1)."""
+    train = esper.component_for_entity(entity, Train)
+    motion = esper.component_for_entity(train.cars[0 if end > 0 else -1], Motion)
+    reach_m = end * train.heading * motion.length_m / 2
+    return advance(Place(motion.segment, motion.offset_m), reach_m)
+
+
+def km_of(train: int) -> float:
+    return km_at(resource(Route), end_of(train))
+
+
+def speed_of(entity: int) -> float:
+    """The first car's speed, positive towards the train's front."""
+    train = esper.component_for_entity(entity, Train)
+    return esper.component_for_entity(train.cars[0], Motion).speed_mps * train.heading
+
+
+def odometer_of(entity: int) -> float:
+    """The first car's odometer, which counts up the kilometres."""
+    first = esper.component_for_entity(entity, Train).cars[0]
+    return esper.component_for_entity(first, Motion).odometer_m
+
+
+def length_of(train: int) -> float:
+    return float(column(train, Motion, "length_m").sum())
+
+
+def mass_of(train: int) -> float:
+    return float(column(train, Motion, "mass_kg").sum())
+
+
+def top_speed_of(entity: int) -> float:
+    """The lowest of the consist's and its vehicles' own limits; infinite if none has one."""
+    train = esper.component_for_entity(entity, Train)
+    limits = [esper.component_for_entity(car, PhysicsSpec).max_speed_mps for car in train.cars]
+    return min(filter(None, [train.max_speed_mps, *limits]), default=float("inf"))
+
+
+def line_limit_of(train: int) -> float:
+    """The lowest speed limit under any part of the train."""
+    under = column(train, Motion, "segment").astype(np.int64)
+    limits = resource(Route).segments["limit_mps"]
+    ends = limits[end_of(train).segment], limits[end_of(train, -1).segment]
+    return float(min(limits[under].min(), *ends))

@@ -1,0 +1,1 @@
+"""The weather, and the state of the rail that follows from it."""
