@@ -1,0 +1,56 @@
+"""Every problem in a file or a pack."""
+
+import importlib
+import pkgutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from components.problems import ContentError, Problem
+from game import checks
+from game.worlds import scratch_world
+from systems.core.app import App
+from systems.core.content import content_key
+
+PACK_FOLDERS = (
+    "traction", "rolling stock", "cab items", "rail yard", "routes", "situations",
+    "traction types", "parts",
+)  # fmt: skip
+
+
+def pack_of(path: Path) -> Path | None:
+    """The pack that a file or folder is in, or is."""
+    path = path.resolve()
+    for folder in (path, *list(path.parents)[:4]):
+        if content_key(folder.name) in PACK_FOLDERS:
+            return folder.parent
+    holds = path.is_dir() and any(content_key(p.name) in PACK_FOLDERS for p in path.iterdir())
+    return path if holds else None
+
+
+def check_path(
+    path: Path, folders: Iterable[Path] = (), mods: Iterable[str] = ()
+) -> tuple[int, list[Problem]]:
+    """How many files were checked, and their problems. The current world stays current."""
+    if not path.exists():
+        return 0, [Problem(str(path), 0, "there is no such file or folder")]
+    with scratch_world(folders, mods) as app:
+        if pack := pack_of(path):  # on top, so that its own files are the ones checked
+            app.content.roots = [*(root for root in app.content.roots if root != pack), pack]
+        files = sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
+        results = [found for file in files if (found := check_file(app, file)) is not None]
+    if not results and path.is_file():
+        return 0, [Problem(str(path), 0, "is not a kind of file that GlobalRail reads")]
+    return len(results), list(dict.fromkeys(problem for found in results for problem in found))
+
+
+def check_file(app: App, path: Path) -> list[Problem] | None:
+    """A file's problems, or None if it is of no kind that is checked."""
+    for module in pkgutil.iter_modules(checks.__path__, "game.checks."):
+        app.activate()
+        try:
+            found: list[Problem] | None = importlib.import_module(module.name).check(app, path)
+        except ContentError as error:
+            return list(error.problems)
+        if found is not None:
+            return found
+    return None

@@ -1,0 +1,1 @@
+"""The subcommands of `globalrail`, one a file."""

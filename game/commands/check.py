@@ -1,0 +1,23 @@
+"""`globalrail check`: every problem in a file or pack."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from game.checking import check_path
+from game.commands._options import content_options
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, required=True, type=Path, metavar="PATH...")
+@content_options
+def command(paths: tuple[Path, ...], content: tuple[Path, ...], mods: tuple[str, ...]) -> None:
+    """List every problem in a file or pack, as file:line: cause."""
+    results = [check_path(path, content, mods) for path in paths]
+    problems = list(dict.fromkeys(problem for _, found in results for problem in found))
+    for problem in problems:
+        click.echo(problem)
+    files = sum(count for count, _ in results)
+    click.echo(f"Files checked: {files}. Problems: {len(problems)}.", err=True)
+    sys.exit(1 if problems else 0)

@@ -1,0 +1,85 @@
+"""`globalrail run`: the simulation without a window."""
+
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from components.problems import Problems
+from components.world import TICK_S, Clock, Journal
+from game.commands._options import drive_options, json_option, print_json, quantity, setup_options
+from game.drive_log import DriveLog
+from game.formats.values import format_time
+from game.headless import drive
+from game.launch import launch
+from game.saving import save_game
+from game.setup import Setup
+from game.warm_up import warm_up
+from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.snapshot import state_hash
+
+
+@click.command("run")
+@setup_options
+@drive_options
+@click.option("--log", type=Path, metavar="FILE.csv", help="Write a log of the drive.")
+@click.option("--every", "every_s", type=quantity("seconds", "s", 0.001, 86_400), default=1.0)
+@click.option("--column", "columns", multiple=True, metavar="MODEL", help="Log this sim model too.")
+@click.option("--save", type=Path, metavar="FILE", help="Save the game at the end.")
+@json_option
+def command(
+    setup: Setup,
+    driver: str,
+    duration_s: float | None,
+    log: Path | None,
+    every_s: float,
+    columns: tuple[str, ...],
+    save: Path | None,
+    as_json: bool,
+) -> None:
+    """Run the simulation without a window, as fast as it goes."""
+    app = launch(setup)
+    warm_up()
+    logger = DriveLog(app, columns)
+    first_tick, first_notice = resource(Clock).ticks, resource(Journal).count
+    every = max(1, round(every_s / TICK_S)) if log else 200
+    shows_progress = sys.stderr.isatty()
+
+    def watch(done: int) -> None:
+        if log:
+            logger.sample(done * TICK_S)
+        if shows_progress and done % (every * -(-2000 // every)) == 0:
+            click.echo(f"\r{done * TICK_S:7.0f} s  km {_km(app):7.2f}", err=True, nl=False)
+
+    started = time.perf_counter()
+    ended = drive(app, driver, duration_s, watch, every)
+    wall_s = time.perf_counter() - started
+    sim_s = round((resource(Clock).ticks - first_tick) * TICK_S, 2)
+    if shows_progress:
+        click.echo("\r\033[K", err=True, nl=False)
+    if log:
+        logger.sample(sim_s)
+        logger.write(log)
+    if save:
+        save_game(app, save)
+    for problems in resource(Problems).by_source.values():
+        click.echo("\n".join(map(str, problems)), err=True)
+
+    journal = resource(Journal)
+    notices = journal.notices[max(0, len(journal.notices) - journal.count + first_notice) :]
+    speed_kmh = app.read("speed") * 3.6
+    if as_json:
+        result = {"sim_s": sim_s, "wall_s": wall_s, "km": _km(app), "speed_kmh": speed_kmh}
+        events = [asdict(notice) for notice in notices]
+        print_json(result | {"ended": ended, "events": events, "state_hash": state_hash(app)})
+        return
+    for notice in notices:
+        click.echo(f"{format_time(notice.time_s, seconds=True)}  {notice.text}")
+    click.echo(f"{ended}: km {_km(app):.2f} at {speed_kmh:.1f} km/h after {sim_s:g} s")
+
+
+def _km(app: App) -> float:
+    return app.read("distance") / 1000

@@ -1,0 +1,65 @@
+"""`globalrail shot`: a picture of the game, with no display needed."""
+
+import io
+import re
+from pathlib import Path
+
+import click
+
+from components.problems import Problems
+from components.view import CAMERAS, QUALITIES, Camera
+from game.commands._options import Parsed, drive_options, setup_options
+from game.formats.text import write_atomic
+from game.headless import drive
+from game.launch import launch
+from game.offscreen import offscreen_context, read_picture
+from game.setup import Setup
+from game.worlds import add_picture
+from systems.core.entities import resource
+from systems.core.phases import Frame
+
+MAX_SIDE = 8192
+SETTLING_FRAMES = 3
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,9})\s*[x×]\s*(\d{1,9})", text.lower())
+    if not match or not all(64 <= int(side) <= MAX_SIDE for side in match.groups()):
+        raise ValueError(f"give a size such as 1280x720, each side from 64 to {MAX_SIDE}")
+    return int(match[1]), int(match[2])
+
+
+@click.command("shot")
+@setup_options
+@drive_options
+@click.option("--out", type=Path, required=True, metavar="FILE.png")
+@click.option("--camera", type=click.Choice([*CAMERAS, "outside"], False), default="cab")
+@click.option("--size", type=Parsed("WxH", parse_size), default="1280x720")
+@click.option("--quality", type=click.Choice(QUALITIES, False), default="high")
+def command(
+    setup: Setup,
+    driver: str,
+    duration_s: float | None,
+    out: Path,
+    camera: str,
+    size: tuple[int, int],
+    quality: str,
+) -> None:
+    """Save a picture of the game; it needs no display."""
+    app = launch(setup)
+    context = offscreen_context()
+    if driver or duration_s:
+        drive(app, driver, duration_s)
+    target = context.simple_framebuffer(size)
+    resource(Camera).mode = "chase" if camera == "outside" else camera
+    add_picture(app, context, target, size, quality)
+    for _ in range(SETTLING_FRAMES):
+        app.frame(Frame(1.0, 0.0, 1.0))
+    encoded = io.BytesIO()
+    read_picture(target).save(
+        encoded, "JPEG" if out.suffix.lower() == ".jpg" else "PNG", quality=90
+    )
+    write_atomic(out, encoded.getvalue())
+    for problems in resource(Problems).by_source.values():
+        click.echo("\n".join(map(str, problems)), err=True)
+    click.echo(out)

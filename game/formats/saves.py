@@ -1,0 +1,67 @@
+"""Saved games: a zip of JSON and plain arrays. Loading one runs no code."""
+
+import io
+import json
+import zipfile
+import zlib
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from components.problems import ContentError
+from game.formats.text import read_bytes, write_atomic
+from systems.core.snapshot import Snapshot
+
+SAVE_VERSION = 1
+SAVE_SUFFIX = ".save"
+MAX_SAVE_BYTES = 256 * 1024 * 1024  # unpacked
+_HEADER = "globalrail-save.json"
+
+
+def is_save(path: Path) -> bool:
+    """By its first bytes, so that a damaged save is still known for what it is."""
+    try:
+        with path.open("rb") as file:
+            return file.read(4) == b"PK\x03\x04"
+    except OSError:
+        return False
+
+
+def write_save(path: Path, snapshot: Snapshot, header: dict[str, Any]) -> None:
+    """`header` holds what is needed before a world exists: its mods, folders and title."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(_HEADER, json.dumps({"version": SAVE_VERSION, **header}))
+        archive.writestr("world.json", json.dumps(snapshot.data, separators=(",", ":")))
+        for key, array in snapshot.arrays.items():
+            with archive.open(f"arrays/{key}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+    write_atomic(path, packed.getvalue())
+
+
+def read_save(path: Path) -> tuple[Snapshot, dict[str, Any]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(read_bytes(path, MAX_SAVE_BYTES))) as archive:
+            if _HEADER not in archive.namelist():
+                raise ContentError(path, 0, "is a zip file, but not a saved game")
+            if sum(member.file_size for member in archive.infolist()) > MAX_SAVE_BYTES:
+                raise ContentError(path, 0, f"unpacks past the limit of {MAX_SAVE_BYTES >> 20} MB")
+            header = json.loads(archive.read(_HEADER))
+            if header["version"] > SAVE_VERSION:
+                raise ContentError(path, 0, "was saved by a newer GlobalRail; update to open it")
+            arrays = {
+                Path(name).stem: np.load(io.BytesIO(archive.read(name)), allow_pickle=False)
+                for name in archive.namelist()
+                if name.startswith("arrays/")
+            }
+            return Snapshot(json.loads(archive.read("world.json")), arrays), header
+    except (
+        zipfile.BadZipFile, zlib.error, EOFError, KeyError, MemoryError, OSError, RuntimeError,
+        TypeError, ValueError,
+    ) as error:  # fmt: skip
+        raise damaged(path, error) from error
+
+
+def damaged(path: Path, error: Exception) -> ContentError:
+    return ContentError(path, 0, f"this saved game is damaged and cannot be opened ({error})")

@@ -1,0 +1,146 @@
+"""Tables as people type them or export them from a spreadsheet."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from components.problems import ContentError
+from game.formats.text import fold, read_text
+from game.formats.values import parse_number
+
+MAX_ROWS = 500_000
+MAX_TITLE_ROWS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    file: str
+    line: int
+    cells: tuple[str, ...]
+    mark: str = ""  # the file's decimal mark, where its numbers or its separator show it
+    columns: Mapping[str, int] | None = None
+
+    def text(self, column: int | str) -> str:
+        """A cell by position or by column name; empty if the row has none there."""
+        index = column if isinstance(column, int) else (self.columns or {}).get(column)
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
+
+    def number(self, column: int | str, unit: str = "") -> float:
+        try:
+            return parse_number(self.text(column), unit, self.mark)
+        except ValueError as error:
+            name = column if isinstance(column, str) else f"column {column + 1}"
+            raise self.error(f"{name}: {error}") from None
+
+    def error(self, cause: str) -> ContentError:
+        return ContentError(self.file, self.line, cause)
+
+
+def read_rows(path: Path) -> list[TableRow]:
+    """The rows that hold something, split at tabs, semicolons, commas, bars or spaces.
+
+    `#` starts a comment, at the start of a line or between spaces.
+    """
+    lines = [_uncommented(line) for line in read_text(path).split("\n")]
+    if len(lines) > MAX_ROWS:
+        raise ContentError(path, 0, f"has more than the limit of {MAX_ROWS:,} rows")
+    separator = _separator(lines)
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
+    rows = []
+    try:
+        for cells in reader:
+            cells = [cell.strip() for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                rows.append((reader.line_num, tuple(cells)))
+    except csv.Error as error:
+        raise ContentError(path, reader.line_num, f"is not a table: {error}") from None
+    mark = _decimal_mark((cell for _, cells in rows for cell in cells), separator)
+    return [TableRow(str(path), line, cells, mark) for line, cells in rows]
+
+
+def read_table(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> list[TableRow]:
+    """The rows under the header that names the `required` columns.
+
+    `columns` gives each column's other names. Rows above the header are a title.
+    """
+    rows = read_rows(path)
+    table = under_header(rows, columns, required)
+    if table is None:
+        line = rows[0].line if rows else 0
+        raise ContentError(path, line, f"needs a header row naming {', '.join(required)}")
+    return table
+
+
+def under_header(
+    rows: list[TableRow], columns: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> list[TableRow] | None:
+    """As `read_table`, for formats whose header is optional: None if there is none."""
+    names = {fold(word): name for name, others in columns.items() for word in (name, *others)}
+    for at, header in enumerate(rows[:MAX_TITLE_ROWS]):
+        named = [names.get(fold(cell)) for cell in header.cells]
+        if all(name in named for name in required):
+            if twice := [name for name, n in Counter(filter(None, named)).items() if n > 1]:
+                raise header.error(f"two columns are both {twice[0]}")
+            found = {name: index for index, name in enumerate(named) if name}
+            body = [row for row in rows[at + 1 :] if row.cells != header.cells]
+            for row in body:
+                if len(row.cells) > len(header.cells):
+                    raise row.error(
+                        f"has {len(row.cells)} cells under {len(header.cells)} headings; put"
+                        " quotes around any value that holds the separator"
+                    )
+            return [TableRow(row.file, row.line, row.cells, row.mark, found) for row in body]
+    return None
+
+
+def format_table(rows: Iterable[Iterable[object]]) -> str:
+    """CSV in which a spreadsheet takes text as text, never as a formula."""
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    return out.getvalue()
+
+
+def plain_text(cell: str) -> str:
+    """Undoes the guard that `format_table` puts on text that looks like a formula."""
+    return cell[1:] if re.match(r"'[=+\-@]", cell) else cell
+
+
+def _inert(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"[=+\-@].", cell) else cell
+
+
+def _uncommented(line: str) -> str:
+    if re.match(r'\s*("?#(?!\w)|#|//|;\s+[^\W\d]|sep=.\s*$)', line):
+        return ""
+    return re.sub(r'\s+#(\s[^"]*)?$', "", line)
+
+
+def _separator(lines: list[str]) -> str:
+    """The first candidate that most rows have; a comma yields to spaces that split more evenly."""
+    sample = [re.sub(r'"[^"]*"', "x", line.strip()) for line in lines[:400] if line.strip()]
+    for separator in "\t;|,":
+        if 2 * sum(separator in line for line in sample) >= len(sample) > 0:
+            decimal = re.compile(r"[+-]?\d+(,\d+)?\s+[^\s,]((?!,\D|\D,).)*")
+            spaced = sum(bool(decimal.fullmatch(line)) for line in sample)
+            return " " if separator == "," and 2 * spaced > len(sample) else separator
+    return " "
+
+
+def _decimal_mark(cells: Iterable[str], separator: str) -> str:
+    marks = set()
+    for cell in cells:
+        if found := re.fullmatch(r"[+-]?(\d+)([.,])(\d+)", cell):
+            could_be_thousands = len(found[3]) == 3 and len(found[1]) <= 3 and found[1][0] != "0"
+            if not could_be_thousands:
+                marks.add(found[2])
+    return marks.pop() if len(marks) == 1 else ""

@@ -1,0 +1,47 @@
+"""Drives a world without a window, as fast as it goes."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+
+from components.world import TICK_S, Outcome
+from game.formats.drive_file import read_drive_file
+from systems.core.app import App
+from systems.core.entities import resource
+
+LONGEST_RUN_S = 2 * 86_400
+DRIVE_FILE_TAIL_S = 60.0  # how long a run goes on after a drive file's last row, unless told
+
+
+def drive(
+    app: App,
+    driver: str = "",
+    duration_s: float | None = None,
+    watch: Callable[[int], None] | None = None,
+    watch_every: int = 20,
+) -> str:
+    """Steps until the time is up or the drive ends, and returns how it ended.
+
+    `driver` is `auto`, a drive file, or nothing. `watch` gets the count of ticks done, before the
+    first tick and then after each `watch_every`.
+    """
+    app.activate()
+    automatic = driver.lower() == "auto"
+    moves = deque(read_drive_file(app, Path(driver)) if driver and not automatic else ())
+    if automatic:
+        app.set("auto_drive", 1)
+    if duration_s is None:
+        tail_s = (moves[-1].time_s if moves else 0.0) + DRIVE_FILE_TAIL_S
+        duration_s = LONGEST_RUN_S if automatic else min(tail_s, LONGEST_RUN_S)
+    total = round(duration_s / TICK_S)
+    for done in range(total + 1):
+        if watch and done % watch_every == 0:
+            watch(done)
+        if done == total or resource(Outcome).ended:
+            break
+        while moves and math.ceil(moves[0].time_s / TICK_S - 1e-6) <= done:
+            move = moves.popleft()
+            app.set(move.control, move.setting)
+        app.tick()
+    return resource(Outcome).ended or "time"

@@ -1,0 +1,29 @@
+"""What to play: the `SETUP` of the command line, and of the New screen."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_ROUTE, DEFAULT_TRAIN = "gladstone-moura", "coal-empty"
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """Either `file` (a situation, activity or saved game) or a route and a train."""
+
+    file: str = ""
+    route: str = ""
+    train: str = ""  # with a timetable session as `file`: the symbol of the train to drive
+    timetable: str = ""
+    km: float | None = None
+    segment: int | None = None
+    heading: int | None = None
+    speed_mps: float = 0.0
+    time_s: float | None = None
+    date: str = ""
+    weather: str = ""
+    seed: int = 1
+    vigilance: bool = False
+    cold: bool = False
+    name: str = ""
+    content: tuple[Path, ...] = ()
+    mods: tuple[str, ...] = ()
