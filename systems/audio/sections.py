@@ -1,7 +1,8 @@
 """The sections of a vehicle's file that describe its sounds."""
 
+from components.sound import SoundsSpec
 from systems.core.app import App
 
 
 def install(app: App) -> None:
-    pass
+    app.section("sounds", SoundsSpec, aliases=("sound",))
