@@ -32,8 +32,7 @@ class AutoDriver:
     braking_mps2: float = 0.0  # the rate that it plans with; 0 to judge it from the train
     margin_mps: float = 0.6  # kept below each limit
     # What it has in mind
-    doing: str = "standing"
+    doing: str = "standing"  # or running, or creeping up to a stop that it fell short of
     waited_s: float = 0.0  # since it last moved the train brake
-    trim_mps2: float = 0.0
-    effort: float = 0.0
+    stuck_s: float = 0.0  # trying to start
     sanding_s: float = 0.0

@@ -43,7 +43,7 @@ class Draft:
         return found.encode() if isinstance(found, str) else found
 
     def change(self, files: Files, gesture: str = "") -> None:
-        """One step of undo. Consecutive changes with one `gesture`, such as a drag, share a step."""
+        """One step of undo. Changes in a row with one `gesture`, such as a drag, share a step."""
         if all(name in self.files and self.files[name] == new for name, new in files.items()):
             return
         if not gesture or gesture != self._gesture:
@@ -108,7 +108,8 @@ class Draft:
     def _saved(self, name: str, as_text: bool) -> str | bytes | None:
         if (name, as_text) not in self._on_disk:
             path = self.content.find(name)
-            self._on_disk[name, as_text] = path and (read_text if as_text else read_bytes)(path)
+            read = read_text if as_text else read_bytes
+            self._on_disk[name, as_text] = read(path) if path else None
         return self._on_disk[name, as_text]
 
     # Recovery

@@ -194,6 +194,34 @@ def _relay(
 
 
 @kernel
+def _friction_share(brake: Any, speed_mps: float) -> float:
+    """The shoes' friction, as a share of what they have when cool at 50 km/h."""
+    share = 1 + brake.shoe_fall * (shoe_friction(speed_mps) / shoe_friction(RATING_MPS) - 1)
+    return share * max(0.4, 1 - FADE_PER_C * max(0.0, brake.shoe_c - FADE_FROM_C))
+
+
+@kernel
+def force_per_pa(brake: Any, speed_mps: float) -> float:
+    """Force at the rim for each pascal in the cylinder beyond its spring."""
+    rated = brake.full_force_n / (brake.full_cylinder_pa - SPRING_PA)
+    return rated * _friction_share(brake, speed_mps)
+
+
+@kernel
+def settled_cylinder_pa(brake: Any, pipe_pa: float) -> float:
+    """The pressure that the cylinder will come to if the pipe is held at `pipe_pa`."""
+    if brake.graduated:
+        full_drop_pa = brake.charged_to_pa * (0.95 if brake.vacuum else FULL_SERVICE_DROP)
+        share = min(max((brake.control_pa - pipe_pa) / full_drop_pa, 0.0), 1.0)
+        return brake.full_cylinder_pa * share
+    held = brake.cylinder_air * brake.applied
+    let_in = max(0.0, brake.auxiliary_pa - pipe_pa) * brake.auxiliary_m3
+    shared = held + brake.auxiliary_pa * brake.auxiliary_m3 - ATMOSPHERE_PA * SWEPT_M3
+    equalised_pa = shared / (brake.auxiliary_m3 + CYLINDER_M3)
+    return max(min(cylinder_pressure_pa(held + let_in), equalised_pa), cylinder_pressure_pa(held))
+
+
+@kernel
 def _press_shoes(brake: Any, car: Any, independent: float, bail_off: bool, dt: float) -> None:
     """From cylinder pressure to force at the rim, with the shoes' speed and heat."""
     if brake.has_independent:
@@ -203,9 +231,7 @@ def _press_shoes(brake: Any, car: Any, independent: float, bail_off: bool, dt: f
         if bail_off:
             brake.cylinder_air = max(0.0, brake.cylinder_air - 5e3 * dt)
     speed = abs(car.speed_mps)
-    friction = 1 + brake.shoe_fall * (shoe_friction(speed) / shoe_friction(RATING_MPS) - 1)
-    friction *= max(0.4, 1 - FADE_PER_C * max(0.0, brake.shoe_c - FADE_FROM_C))
-    n_per_pa = friction * brake.full_force_n / (brake.full_cylinder_pa - SPRING_PA)
+    n_per_pa = force_per_pa(brake, speed)
     automatic_pa = cylinder_pressure_pa(brake.cylinder_air)
     brake.blended_n = 0.0
     if brake.blend_n > 0 and automatic_pa > SPRING_PA and n_per_pa > 0 and not brake.in_emergency:
@@ -214,7 +240,7 @@ def _press_shoes(brake: Any, car: Any, independent: float, bail_off: bool, dt: f
     brake.cylinder_pa = max(automatic_pa, brake.independent_pa)
     brake.force_n = max(
         max(0.0, brake.cylinder_pa - SPRING_PA) * n_per_pa,
-        brake.handbrake * brake.handbrake_n * friction,
+        brake.handbrake * brake.handbrake_n * _friction_share(brake, speed),
     )
     cooling_w = SHOE_COOLING_WPK * (1 + speed / 10) * brake.shoe_c
     brake.shoe_c += (brake.force_n * speed / car.axles - cooling_w) * dt / SHOE_JPK

@@ -1,0 +1,93 @@
+"""What the automatic driver sees ahead: the limit, stop or buffer that it must brake for first."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from components.columns import Table
+from components.units import GRAVITY_MPS2
+from systems.core.kernel import kernel
+
+RESERVE = 0.55  # of the braking that is left over from the grade, the share that is planned with
+GENTLEST_MPS2 = 0.02
+
+
+class Outlook(NamedTuple):
+    limit_mps: float  # the lowest under the train
+    curve_mps: float  # the speed from which planned braking just meets the worst thing ahead
+    rate_mps2: float  # the rate planned for it
+    needed_mps2: float  # the rate that it takes from the present speed
+    goal_mps: float
+    stop_m: float  # to the nearest stop; infinite if there is none
+    buffer_m: float
+    slope_mps2: float  # gravity's push a little further on
+
+
+@kernel
+def look_ahead(
+    segments: Table,
+    path: Table,
+    edges: Table,
+    direction: int,
+    reach_m: float,
+    length_m: float,
+    speed_mps: float,
+    lag_s: float,
+    rates: tuple[float, float],
+    margins: tuple[float, float],
+    targets: Table,
+) -> tuple[float, ...]:
+    """The fields of an `Outlook`. `path` starts under the train's tail.
+
+    `rates` are the braking to plan with and the most that there is (0 to ignore the grade);
+    `margins` are kept below limits and short of buffers; `targets` has rows of distance and speed.
+    """
+    ahead = edges - length_m
+    height = np.zeros(len(edges))
+    limit_mps = math.inf
+    goals = np.empty((len(path) + len(targets) + 1, 2))
+    count = 0
+    for i, index in enumerate(path):
+        segment = segments[index]
+        rise_m = direction * (segment.grade0 + segment.grade1) / 2 * segment.length_m
+        height[i + 1] = height[i] + rise_m
+        allowed = max(segment.limit_mps - margins[0], segment.limit_mps / 2)
+        if ahead[i] <= 0:
+            limit_mps = min(limit_mps, allowed)
+        elif i > 0 and segment.limit_mps < segments[path[i - 1]].limit_mps:
+            goals[count, 0], goals[count, 1], count = ahead[i], allowed, count + 1
+    for target in targets:
+        if target[0] <= 0 and target[1] > 0:
+            limit_mps = min(limit_mps, target[1])
+        else:
+            goals[count, 0], goals[count, 1], count = target[0], target[1], count + 1
+    buffer_m = ahead[-1] if edges[-1] < reach_m else math.inf
+    if buffer_m < math.inf:
+        goals[count, 0], goals[count, 1], count = buffer_m - margins[1], 0.0, count + 1
+
+    def level(front_m: float) -> float:
+        """The height of the train's centre of gravity, by Simpson's rule."""
+        ends = np.interp(front_m, ahead, height) + np.interp(front_m - length_m, ahead, height)
+        return (ends + 4 * np.interp(front_m - length_m / 2, ahead, height)) / 6
+
+    soon_m = max(20.0, speed_mps * 2 * lag_s)
+    slope_mps2 = GRAVITY_MPS2 * (level(0.0) - level(soon_m)) / soon_m
+    curve_mps, rate_mps2, needed_mps2, goal_mps, stop_m = math.inf, rates[0], 0.0, 0.0, math.inf
+    for goal in goals[:count]:
+        distance_m, goal_speed = goal[0], goal[1]
+        if goal_speed == 0:
+            stop_m = min(stop_m, distance_m)
+        rate = rates[0]
+        if rates[1] > 0:
+            span_m = min(max(distance_m, 20.0), 800.0)
+            fall_m = level(distance_m - span_m) - level(distance_m)
+            push = max(GRAVITY_MPS2 * fall_m / span_m, slope_mps2 if distance_m < 800 else 0.0)
+            rate = max(min(rate, RESERVE * (rates[1] - push)), GENTLEST_MPS2)
+        room_m = max(distance_m - speed_mps * lag_s, 0.0)
+        allowed = math.sqrt(goal_speed**2 + 2 * rate * room_m)
+        if allowed < curve_mps:
+            curve_mps, rate_mps2, goal_mps = allowed, rate, goal_speed
+            least_m = 0.05 if goal_speed == 0 else max(speed_mps * 2, 1.0)
+            needed_mps2 = (speed_mps**2 - goal_speed**2) / (2 * max(room_m, least_m))
+    return limit_mps, curve_mps, rate_mps2, needed_mps2, goal_mps, stop_m, buffer_m, slope_mps2
