@@ -42,4 +42,5 @@ class Vigilance:
     quiet_s: float = 0.0
     warning: bool = False
     penalty: bool = False
+    pressed: bool = False  # the button that answers it
     seen: tuple[float, ...] = ()  # the handles, when it last looked

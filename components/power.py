@@ -13,7 +13,7 @@ class EngineSpec:
 
     idle_rpm: float = field_in("rpm", default=300, low=50, high=2000, help="Speed when idling")
     max_rpm: float = field_in("rpm", default=900, low=100, high=5000, help="Speed at full power")
-    spool_s: float = field_in("s", default=4, low=0.1, high=60, help="From idle to full power")
+    spool_s: float = field_in("s", default=3, low=0.1, high=60, help="From idle to full power")
     start_s: float = field_in("s", default=6, low=0.1, high=600, help="Cranking before it fires")
     tank_m3: float | None = field_in(
         "l", default=None, low=1, help="Fuel carried; by default enough for a day at full power"
@@ -38,9 +38,10 @@ class Engine:
     level: float = 0.0  # the share of full power that it has spooled up to
     load: float = 0.0  # the share of full power that it is giving, for exhaust and sound
     fuel_m3: float = 0.0
-    tank_m3: float = 0.0
+    tank_m3: float = 0.0  # 0 until it is first filled
     burn_m3ps: float = 0.0
     rated_w: float = 0.0  # at the rail
+    selected: bool = True  # False while another source drives the car
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,8 @@ class Pantograph:
     voltage_v: float = 0.0
     power_w: float = 0.0  # from the line; negative while regenerating
     supply: float = 1.0  # the share of full power that the voltage allows
+    rated_w: float = 0.0  # from the line, at full power; 0 until it is first fitted
+    selected: bool = True  # False while another source drives the car
 
 
 @dataclass
@@ -95,6 +98,8 @@ class BatterySpec:
 class Battery:
     charge: float = 1.0  # 0 to 1
     power_w: float = 0.0  # leaving it; negative while it charges
+    capacity_j: float = 0.0  # 0 until it is first charged
+    selected: bool = True  # False while another source drives the car
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,6 +120,7 @@ class Changeover:
     source: int = LINE
     pause_s: float = 0.0  # left of a change
     under_wire: bool = True
+    share: float = 1.0  # of the rated power, that the source on board gives
 
 
 @dataclass

@@ -23,12 +23,14 @@ class BoilerSpec:
 @dataclass
 class Boiler:
     pressure_pa: float = 0.0
+    working_pa: float = 0.0  # 0 until it is first steamed
     water: float = 0.65  # in the gauge glass: 0 is the bottom nut, 1 the top
     fire: float = 1.0  # coal on the grate, where 1 is the best depth
     heat: float = 0.15  # how hard it burns, where 1 makes the steam for full power
     chest_pa: float = 0.0  # at the cylinders, after the regulator
     use: float = 0.0  # steam to the cylinders, where 1 is that of full power
     blowing_off: bool = False
+    condensate: float = 0.0  # water in the cylinders after a long stand, 0 to 1
     # The footplate's controls
     cutoff: float = 0.75
     auto_cutoff: bool = True
@@ -52,3 +54,4 @@ class BunkerSpec:
 class Bunker:
     coal_kg: float = 0.0
     water_m3: float = 0.0
+    stocked: bool = False  # False until it is first filled

@@ -18,7 +18,7 @@ class MotorSpec:
         "kN", default=None, low=0.1, high=5000, help="Effort that never overheats; by default all"
     )
     rated_c: float = field_in(
-        "°C", default=160, low=60, high=300, help="Where the continuous effort takes the windings"
+        "°C", default=160, low=60, high=300, help="The windings at continuous effort on a hot day"
     )
     heating_s: float = field_in("min", default=30, low=0.5, help="Thermal time constant")
 
@@ -27,7 +27,8 @@ class MotorSpec:
 class Motors:
     current_a: float = 0.0  # negative while braking
     temperature_c: float = 20.0
-    allowed: float = 1.0  # the share of the demand that the heat protection lets through
+    allowed: float = 1.0  # the share of the greatest effort that the heat protection lets through
+    rated_n: float = 0.0  # the greatest effort
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ class Gearbox:
     gear: int = 1  # 0 is neutral
     automatic: bool = True
     changing_s: float = 0.0  # left of a change
-    revs: float = 0.0  # of the engine's greatest speed, as the wheels would turn it in this gear
+    revs: float = 0.0  # the engine's speed, as a share of its greatest
 
 
 @dataclass(frozen=True, slots=True)

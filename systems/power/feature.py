@@ -1,7 +1,34 @@
 """Sources of power, transmissions and interlocks as one feature."""
 
 from systems.core.app import App
+from systems.power import (
+    battery,
+    boiler,
+    bunker,
+    changeover,
+    combined_handle,
+    converter,
+    cylinders,
+    doors,
+    energy,
+    engine,
+    figures,
+    fireman,
+    gearbox,
+    line,
+    motors,
+    pantograph,
+    readiness,
+    track_brake,
+    vigilance,
+    wires,
+)
+
+SOURCES = (energy, engine, pantograph, battery, changeover, wires, line, bunker, boiler, fireman)
+TRANSMISSIONS = (motors, converter, gearbox, cylinders, track_brake)
+CAB = (combined_handle, doors, vigilance, readiness, figures)
 
 
 def install(app: App) -> None:
-    pass
+    for part in (*SOURCES, *TRANSMISSIONS, *CAB):
+        part.install(app)
