@@ -13,7 +13,7 @@ from systems.core.content import content_key
 
 PACK_FOLDERS = (
     "traction", "rolling stock", "cab items", "rail yard", "routes", "situations",
-    "traction types", "parts",
+    "traction types", "parts", "signals", "lessons", "cabs",
 )  # fmt: skip
 
 

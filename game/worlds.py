@@ -13,13 +13,14 @@ from systems import features
 from systems.core.app import App
 from systems.core.entities import set_resource
 
-# Frame systems cannot import the formats, so these read their files for them.
-PICTURE_READERS = ("game.cab_files", "game.world_files")
+# Systems cannot import the formats, so these read their files for them.
+SIMULATION_READERS = ("game.railway_files",)
+PICTURE_READERS = ("game.cab_files", "game.world_files", "game.body_files")
 
 
 def new_app(folders: Iterable[Path] = (), mods: Iterable[str] = ()) -> App:
     app = App(open_content(folders))
-    features.install(app, features.SIMULATION)
+    features.install(app, (*features.SIMULATION, *SIMULATION_READERS))
     return app
 
 

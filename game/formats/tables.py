@@ -41,13 +41,17 @@ class TableRow:
 
 
 def read_rows(path: Path) -> list[TableRow]:
+    return parse_rows(read_text(path), str(path))
+
+
+def parse_rows(text: str, file: str) -> list[TableRow]:
     """The rows that hold something, split at tabs, semicolons, commas, bars or spaces.
 
     `#` starts a comment, at the start of a line or between spaces.
     """
-    lines = [_uncommented(line) for line in read_text(path).split("\n")]
+    lines = [_uncommented(line) for line in text.split("\n")]
     if len(lines) > MAX_ROWS:
-        raise ContentError(path, 0, f"has more than the limit of {MAX_ROWS:,} rows")
+        raise ContentError(file, 0, f"has more than the limit of {MAX_ROWS:,} rows")
     separator = _separator(lines)
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
@@ -61,9 +65,9 @@ def read_rows(path: Path) -> list[TableRow]:
             if cells:
                 rows.append((reader.line_num, tuple(cells)))
     except csv.Error as error:
-        raise ContentError(path, reader.line_num, f"is not a table: {error}") from None
+        raise ContentError(file, reader.line_num, f"is not a table: {error}") from None
     mark = _decimal_mark((cell for _, cells in rows for cell in cells), separator)
-    return [TableRow(str(path), line, cells, mark) for line, cells in rows]
+    return [TableRow(file, line, cells, mark) for line, cells in rows]
 
 
 def read_table(

@@ -16,16 +16,18 @@ BORE_M = 0.03175
 PIPE_AREA_M2 = math.pi * BORE_M**2 / 4
 SHORTEST_PIPE_M = 8.0  # keeps the sub-step stable for very short cars
 PIPE_FRICTION = 0.04  # Darcy's factor, with hoses and cocks
-VISCOUS_PER_S, VACUUM_VISCOUS_PER_S = 0.6, 60.0
+VISCOUS_PER_S, VACUUM_VISCOUS_PER_S = 0.6, 165.0
 SWEPT_M3, CYLINDER_M3 = 9.01e-3, 14.01e-3  # 10 in by 7 in, plus 305 in³ of dead volume
 SPRING_PA = 20e3  # moves the piston before the shoes press
 STROKE_AIR = ATMOSPHERE_PA * SWEPT_M3 + SPRING_PA * CYLINDER_M3
 
+# The rates at which valves vent their own pipe are fitted to published speeds of propagation.
 APPLY_PA, RELEASE_PA = 9e3, 12e3  # what a valve's piston needs to move
 QUICK_SERVICE_PA = 32e3
-QUICK_SERVICE_PAPS, ACCELERATOR_PAPS = 45e3, 400e3
+QUICK_SERVICE_PAPS, ACCELERATOR_PAPS = 6e3, 40e3
 QUICK_ACTION_PA, QUICK_ACTION_PAPS = 60e3, 70e3
-VENT_PER_S, VENT_OPEN_S = 25.0, 6.0
+VACUUM_QUICK_ACTION_PA, VACUUM_QUICK_ACTION_PAPS = 5.6e3, 25e3
+VENT_PER_S, VACUUM_VENT_PER_S, VENT_OPEN_S = 10.0, 100.0, 6.0
 CHARGING_S = 25.0  # time constant of a reservoir behind its choke
 INSENSITIVE_PAPS = 0.6e3
 FULL_SERVICE_DROP = 0.3  # of a distributor's control pressure
@@ -148,13 +150,14 @@ def _distributor(brake: Any, pipe_m3: float, dt: float) -> None:
 @kernel
 def _vent_valve(brake: Any, dt: float) -> None:
     """Opens the pipe to the air when it falls at an emergency rate, which passes the fall on."""
-    scale = brake.charged_to_pa / 620e3
-    brake.quick_action_pa = max(brake.pipe_pa, brake.quick_action_pa - QUICK_ACTION_PAPS * dt)
-    if brake.quick_action_pa - brake.pipe_pa > QUICK_ACTION_PA * scale and brake.venting_s <= 0:
+    trip_pa = VACUUM_QUICK_ACTION_PA if brake.vacuum else QUICK_ACTION_PA
+    trail_paps = VACUUM_QUICK_ACTION_PAPS if brake.vacuum else QUICK_ACTION_PAPS
+    brake.quick_action_pa = max(brake.pipe_pa, brake.quick_action_pa - trail_paps * dt)
+    if brake.quick_action_pa - brake.pipe_pa > trip_pa and brake.venting_s <= 0:
         brake.venting_s, brake.in_emergency = VENT_OPEN_S, 1.0
     if brake.venting_s > 0 or brake.hose_open != 0:
         brake.venting_s = max(0.0, brake.venting_s - dt)
-        brake.pipe_pa /= 1 + VENT_PER_S * dt
+        brake.pipe_pa /= 1 + (VACUUM_VENT_PER_S if brake.vacuum else VENT_PER_S) * dt
 
 
 @kernel

@@ -22,6 +22,7 @@ ROLL = 0.85  # the suspension rolls, so a car goes over at this share of a rigid
 RAIL_HEAD_M = 0.07
 COUPLER_HEIGHT_M = 0.85
 LEADING_WHEEL_SHARE = 0.35  # of a car's side force, on each bogie's leading outer wheel
+WHEELS = 8  # more axles share the side force as they share the weight, so every car counts as four
 STEERING = 0.3  # L/V that it takes to turn a bogie, reached on a 300 m curve
 SETTLE_S = 0.4  # a car needs time to tip or climb, so a brief shock does not count
 OVERTURNED, CLIMBED, STRINGLINED = range(3)
@@ -54,7 +55,7 @@ def weigh_dangers(
             coupler_n = -pull_n * car.length_m * bend  # draft pulls the car inward
             moment = side_n * car.cog_height_m + coupler_n * COUPLER_HEIGHT_M
             tipping = moment / (down_n * (gauge_m + RAIL_HEAD_M) / 2)
-            wheel_n = down_n / (2 * max(car.axles, 4.0)) * (1 + min(abs(tipping), 1.0))
+            wheel_n = down_n / WHEELS * (1 + min(abs(tipping), 1.0))
             climbing = LEADING_WHEEL_SHARE * abs(side_n + coupler_n) / wheel_n
             if tipping < 0:
                 danger, cause = max(-tipping, climbing), STRINGLINED

@@ -1,0 +1,1 @@
+"""Trials of the physics against published figures, through the real systems."""

@@ -1,0 +1,69 @@
+import esper
+import pytest
+
+from components.driver import AutoDriver, Target, Targets
+from components.world import Journal, Outcome
+from scripts.trials.rig import HOPPER, KMH, LOCO, Rig, with_part
+from systems.core.entities import resource
+from systems.track.plain_line import Stretch
+from systems.train.formation import odometer_of
+
+HEAVY = [LOCO] * 2 + [HOPPER] * 30 + [LOCO] * 2 + [HOPPER] * 30
+UNIT = [with_part(LOCO, "subway-handle"), with_part(HOPPER, "subway-handle")]
+VACUUM = [with_part(LOCO, "vacuum-handle")] + [HOPPER] * 8
+HILLS = [
+    Stretch(2500, 80 * KMH),
+    Stretch(500, 40 * KMH),
+    Stretch(1500, 80 * KMH, 0.011),
+    Stretch(4000, 40 * KMH, -0.02),
+    Stretch(2000, 80 * KMH),
+]
+
+
+def stop_in(rig, distance_m, speed_mps=0.0):
+    target = Target(odometer_of(rig.train) + distance_m, speed_mps)
+    esper.add_component(rig.train, Targets({"test": target}))
+
+
+@pytest.mark.parametrize("cars", [[LOCO], UNIT, VACUUM, HEAVY], ids=len)
+def test_it_reaches_the_end_of_a_hilly_line_within_every_limit(cars):
+    rig, over = Rig(cars, HILLS).set(auto_drive=1), []
+    while not resource(Outcome).ended and len(over) < 3000:
+        over.append(rig.run(1).app.read("speed") - rig.app.read("speed_limit"))
+    assert resource(Outcome).ended == "arrived"
+    assert -2 < max(over) <= 0
+    assert rig.front_m > 10_450
+
+
+@pytest.mark.parametrize(("cars", "within_m"), [(UNIT, 2), (HEAVY, 15)], ids=("unit", "heavy"))
+def test_it_stops_at_a_target_on_a_climb_and_restarts_without_rolling_back(cars, within_m):
+    rig = Rig(cars, HILLS, weather="wet").set(auto_drive=1)
+    stop_in(rig, 4300 - rig.front_m)
+    rig.until(lambda: rig.front_m > 4200 and rig.kmh == 0)
+    stood_m = rig.run(120).front_m
+    assert stood_m == pytest.approx(4300, abs=within_m)
+    esper.remove_component(rig.train, Targets)
+    assert min(rig.run(1).front_m for _ in range(200)) > stood_m - 0.5
+    assert rig.front_m > stood_m + 100
+
+
+def test_it_sets_back_gently_enough_to_couple():
+    rig = Rig([LOCO], km=1)
+    rig.add([HOPPER] * 3, km=0.7)
+    esper.add_component(rig.train, AutoDriver(direction=-1))
+    stop_in(rig, -270, 0.5)
+    rig.until(lambda: len(rig.cars) == 4, 300)
+    assert "at 1." in resource(Journal).notices[-1].text
+
+
+def test_it_takes_over_a_train_in_emergency():
+    rig = Rig(HEAVY, kmh=50).set(emergency=1).run(10).set(auto_drive=1)
+    rig.until(lambda: rig.kmh == 0)
+    rig.until(lambda: rig.kmh > 30, 900)
+    assert not resource(Journal).notices
+
+
+def test_it_says_when_the_train_is_too_heavy_to_start():
+    rig = Rig([LOCO] + [HOPPER] * 40, [Stretch(9000, grade=0.02)], km=5).set(auto_drive=1).run(400)
+    assert "stalled" in [notice.kind for notice in resource(Journal).notices]
+    assert rig.front_m > 4900
