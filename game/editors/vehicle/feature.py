@@ -1,0 +1,7 @@
+"""What the vehicle feature adds to the window."""
+
+from game.shell.shell import Shell
+
+
+def install(shell: Shell) -> None:
+    pass

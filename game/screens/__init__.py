@@ -1,0 +1,1 @@
+"""What the player sees over the game: menus, dialogs and displays."""

@@ -1,0 +1,1 @@
+"""The shunting screens."""

@@ -1,0 +1,120 @@
+"""Draws Dear ImGui's lists with moderngl, and lends it textures."""
+
+import ctypes
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any
+
+import moderngl
+from imgui_bundle import imgui
+
+KEPT_IMAGES = 400
+_VERTEX = """#version 330 core
+uniform vec2 size;
+in vec2 position;
+in vec2 uv;
+in vec4 colour;
+out vec2 at;
+out vec4 tint;
+void main() {
+    at = uv;
+    tint = colour;
+    gl_Position = vec4(position / size * vec2(2, -2) + vec2(-1, 1), 0, 1);
+}"""
+_FRAGMENT = """#version 330 core
+uniform sampler2D picture;
+in vec2 at;
+in vec4 tint;
+out vec4 pixel;
+void main() { pixel = tint * texture(picture, at); }"""
+
+
+class Textures:
+    def __init__(self, context: Any) -> None:
+        self.context = context
+        self.lent: dict[int, Any] = {}  # until the end of this frame
+        self._images: OrderedDict[Hashable, Any] = OrderedDict()
+
+    def ref(self, texture: Any) -> imgui.ImTextureRef:
+        """What `imgui.image` takes for a moderngl texture. It holds for this frame only."""
+        self.lent[texture.glo] = texture
+        return imgui.ImTextureRef(texture.glo)
+
+    def image(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        """The texture of the Pillow image that `make` returns, kept under `key`.
+
+        If `make` returns None, so does this.
+        """
+        if key not in self._images:
+            picture, texture = make(), None
+            if picture is not None:
+                texture = self.context.texture(picture.size, 4, picture.convert("RGBA").tobytes())
+                texture.repeat_x = texture.repeat_y = False
+                texture.build_mipmaps()
+                texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+            self._images[key] = texture
+            if len(self._images) > KEPT_IMAGES:
+                self._images.popitem(last=False)
+        self._images.move_to_end(key)
+        return self._images[key]
+
+    def forget(self, key: Hashable) -> None:
+        self._images.pop(key, None)
+
+
+class GuiRenderer:
+    def __init__(self, context: Any) -> None:
+        self.context, self.textures = context, Textures(context)
+        self._atlases: dict[int, Any] = {}
+        self._program = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
+        self._vertices = context.buffer(reserve=1 << 16, dynamic=True)
+        self._indexes = context.buffer(reserve=1 << 16, dynamic=True)
+        layout = [(self._vertices, "2f 2f 4f1", "position", "uv", "colour")]
+        self._array = context.vertex_array(self._program, layout, self._indexes, imgui.INDEX_SIZE)
+        imgui.get_io().backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
+
+    def draw(self, data: imgui.ImDrawData, target: Any, size: tuple[int, int]) -> None:
+        for atlas in imgui.get_platform_io().textures:
+            if atlas.status != imgui.ImTextureStatus.ok:
+                self._update(atlas)
+        self.context.enable_only(moderngl.BLEND)
+        self.context.blend_func = moderngl.DEFAULT_BLENDING
+        self.context.blend_equation = moderngl.FUNC_ADD
+        self._program["size"].value = size
+        textures = self._atlases | self.textures.lent
+        for commands in data.cmd_lists:
+            _fill(self._vertices, commands.vtx_buffer, imgui.VERTEX_SIZE)
+            _fill(self._indexes, commands.idx_buffer, imgui.INDEX_SIZE)
+            for command in commands.cmd_buffer:
+                clip = command.clip_rect
+                width, height = int(clip.z - clip.x), int(clip.w - clip.y)
+                if command.elem_count and width > 0 and height > 0:
+                    target.scissor = int(clip.x), int(size[1] - clip.w), width, height
+                    textures[command.get_tex_id()].use(0)
+                    self._array.render(vertices=command.elem_count, first=command.idx_offset)
+        target.scissor = None
+        self.context.enable_only(moderngl.NOTHING)
+        self.textures.lent.clear()
+
+    def _update(self, atlas: imgui.ImTextureData) -> None:
+        """ImGui rasterises glyphs as it first needs them, and asks for the uploads."""
+        status = imgui.ImTextureStatus
+        if atlas.status == status.want_create:
+            texture = self.context.texture((atlas.width, atlas.height), 4, atlas.get_pixels_array())
+            self._atlases[texture.glo] = texture
+            atlas.set_tex_id(texture.glo)
+            atlas.set_status(status.ok)
+        elif atlas.status == status.want_updates:
+            self._atlases[atlas.get_tex_id()].write(atlas.get_pixels_array())
+            atlas.set_status(status.ok)
+        elif atlas.status == status.want_destroy:
+            self._atlases.pop(atlas.get_tex_id(), None)
+            atlas.set_tex_id(0)
+            atlas.set_status(status.destroyed)
+
+
+def _fill(buffer: Any, vector: Any, item_bytes: int) -> None:
+    count = vector.size() * item_bytes
+    if count:
+        buffer.orphan(max(count, buffer.size))
+        buffer.write(ctypes.string_at(vector.data_address(), count))

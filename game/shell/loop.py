@@ -1,0 +1,153 @@
+"""One frame of the window: input, ticks, the game's picture, and the screens over it."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pygame
+from imgui_bundle import imgui
+
+from game.shell import theme
+from game.shell.panels import Panel
+from game.shell.progress import draw_progress
+from game.shell.shell import Shell
+from systems.core.app import App
+
+MINIMISED_FPS = 10
+MENU_REACH_EM = 2.0  # with the displays off, the menu bar shows when the pointer is this near
+
+
+class Loop:
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self.frames = 0
+        self._then = time.perf_counter()
+        self._failed: dict[Any, int] = {}  # the frame in which a panel or hook last raised
+
+    def run(self) -> None:
+        shell, clock = self.shell, pygame.Clock()
+        while shell.running:
+            self.frame()
+            clock.tick(MINIMISED_FPS if shell.window.minimised else shell.settings.frame_limit)
+
+    def frame(self, dt_s: float | None = None) -> None:
+        """A whole frame. `dt_s` stands in for the real time since the last one."""
+        shell = self.shell
+        self._run_jobs()
+        now = time.perf_counter()
+        dt_s, self._then = now - self._then if dt_s is None else dt_s, now
+        shell.activate()
+        for event in pygame.event.get():
+            shell.attempt(self._handle, event)
+        for hook in shell.hooks["update"][:]:
+            self._run_hook("update", hook, dt_s)
+        screen = shell.window.use()
+        if not shell.app or shell.panels.screen:
+            screen.clear(theme.PANEL.x, theme.PANEL.y, theme.PANEL.z, 1.0)
+        elif not shell.attempt(self._play, shell.app, dt_s):
+            shell.later(self._drop_game)
+        if not shell.window.minimised:
+            shell.gui.begin(dt_s, shell.settings.text_size)
+            self._draw(dt_s)
+            shell.gui.end()
+            shell.window.native.flip()
+        self.frames += 1
+
+    def _run_jobs(self) -> None:
+        shell = self.shell
+        while shell.jobs:
+            job, busy = shell.jobs.pop(0)
+            if busy:
+                draw_progress(shell, busy)
+            shell.activate()
+            shell.attempt(job)
+            if busy:
+                self._then = time.perf_counter()
+
+    def _handle(self, event: pygame.Event) -> None:
+        shell = self.shell
+        shell.window.handle(event)
+        if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
+            if shell.running:
+                shell.quit()
+        elif event.type == pygame.DROPFILE:
+            takers = [panel.dropped for panel in reversed(shell.panels.visible)]
+            if not any(take(Path(event.file)) for take in takers + shell.hooks["dropped"]):
+                shell.toast(f"Nothing here can use {Path(event.file).name}", theme.WARNING)
+        elif not any(hook(event) for hook in shell.hooks["event"]):
+            shell.gui.handle(event)
+
+    def _play(self, app: App, dt_s: float) -> None:
+        shell = self.shell
+        held = shell.window.minimised or any(p.modal or p.pauses for p in shell.panels.open)
+        app.activate()
+        frame = shell.pacer.advance(0.0 if held else dt_s, app.tick)
+        frame.dt_s = dt_s
+        shell.fit_canvas()
+        app.frame(frame)
+
+    def _drop_game(self) -> None:
+        """A game that raised would raise again. It has been saved; The Previous Situation stays."""
+        shell = self.shell
+        dialog = shell.panels.dialog
+        if shell.trial:
+            shell.end_test_drive()
+        elif shell.app:
+            failed, shell.app = shell.app, None
+            failed.close()
+        if dialog:
+            shell.open(dialog)
+
+    def _draw(self, dt_s: float) -> None:
+        shell = self.shell
+        shell.panels.begin_frame()
+        shell.activate()
+        self._guarded(self._menu_bar)
+        if shell.app and not shell.panels.screen:
+            for hook in shell.hooks["overlay"][:]:
+                self._run_hook("overlay", hook)
+        for panel in shell.panels.visible:
+            self._draw_panel(panel)
+        shell.toasts.draw(dt_s)
+
+    def _menu_bar(self) -> None:
+        shell = self.shell
+        if shell.driving and "hud" not in shell.settings.displays:
+            near = 0 <= imgui.get_mouse_pos().y < theme.em(MENU_REACH_EM)
+            if not (near or imgui.is_popup_open("", imgui.PopupFlags_.any_popup)):
+                return
+        if imgui.begin_main_menu_bar():
+            chosen = shell.menus.draw(shell.key_text)
+            for hook in shell.hooks["status"][:]:
+                self._run_hook("status", hook)
+            imgui.end_main_menu_bar()
+            if chosen:
+                chosen.call()
+
+    def _draw_panel(self, panel: Panel) -> None:
+        shell = self.shell
+        if panel.needs_game and not shell.app:
+            panel.close()
+        if panel in shell.panels.open:
+            shell.activate()
+            if not self._guarded(shell.panels.draw, panel) and self._again(panel):
+                shell.attempt(panel.keep_work)
+                shell.attempt(panel.close)
+
+    def _run_hook(self, name: str, hook: Callable[..., Any], *arguments: Any) -> None:
+        run = self.shell.attempt if name == "update" else self._guarded
+        if not run(hook, *arguments) and self._again(hook):
+            self.shell.hooks[name].remove(hook)
+
+    def _guarded(self, draw: Callable[..., Any], *arguments: Any) -> bool:
+        def unwound() -> None:
+            with self.shell.gui.unwinding():
+                draw(*arguments)
+
+        return self.shell.attempt(unwound)
+
+    def _again(self, culprit: Any) -> bool:
+        """Whether it failed in the frame before too, and so would go on failing."""
+        last, self._failed[culprit] = self._failed.get(culprit), self.frames
+        return last == self.frames - 1

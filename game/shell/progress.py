@@ -1,0 +1,34 @@
+"""The screen that shows while the window is busy."""
+
+import pygame
+from imgui_bundle import imgui
+
+from game.shell import theme
+from game.shell.shell import Shell
+from game.shell.theme import em
+
+BAR_EM = 20
+
+
+def draw_progress(shell: Shell, doing: str, share: float | None = None, note: str = "") -> None:
+    """A whole frame of its own, so call it between frames: from a job of `shell.later`."""
+    pygame.event.pump()  # or the system takes the window for dead
+    shell.window.use().clear(theme.NIGHT.x, theme.NIGHT.y, theme.NIGHT.z, 1.0)
+    shell.gui.begin(0.0, shell.settings.text_size)
+    draw = imgui.get_foreground_draw_list()
+    x, y = (side / 2 for side in shell.window.size)
+    for words, size, colour, down in (
+        ("GlobalRail", 3.2, theme.TEXT, -4.6),
+        (doing, 1.1, theme.ACCENT, -0.6),
+        (note, 1.0, theme.MUTED, 2.2),
+    ):
+        with theme.font(size, bold=size > 2):
+            left = x - imgui.calc_text_size(words).x / 2
+            draw.add_text((left, y + em(down)), theme.packed(colour), words)
+    if share is not None:
+        left = x - em(BAR_EM) / 2
+        for part, colour in ((1.0, theme.FIELD), (max(share, 0.02), theme.ACCENT)):
+            end = left + em(BAR_EM) * part, y + em(1.5)
+            draw.add_rect_filled((left, y + em(1.2)), end, theme.packed(colour), em(0.15))
+    shell.gui.end()
+    shell.window.native.flip()

@@ -1,0 +1,330 @@
+"""`Shell`: what the window holds, and the door that screens and editors come in by.
+
+Hooks, added with `shell.hook(name, call)`:
+
+    update(dt_s)       each frame, before the simulation steps; not the place to draw
+    overlay()          each frame that the game's picture shows; draw with imgui
+    status()           each frame, inside the menu bar, after the menus
+    event(event)       each pygame event; return True to keep it from the hooks after
+    dropped(path)      a dropped file that no panel took; return True to take it
+    adopted(app)       a game has become the running one for the first time
+    leaving(app)       the player's own game is about to be closed, or the window is
+    settings()         the settings changed
+    quit()             the window is about to close
+"""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import esper
+from imgui_bundle import ImVec4
+
+from components.problems import ContentError, Problem
+from components.view import Canvas
+from game.editors.draft import Draft
+from game.home import user_folder
+from game.launch import launch
+from game.setup import Setup
+from game.shell import theme
+from game.shell.dialogs import Message
+from game.shell.faults import rescue
+from game.shell.gui import Gui
+from game.shell.menus import Action, Menus
+from game.shell.panels import P, Panel, Panels
+from game.shell.settings import load_settings, save_settings
+from game.shell.toasts import Toasts
+from game.shell.window import Window
+from game.worlds import add_picture, add_sound, new_app
+from systems.core.app import App
+from systems.core.clocks import Pacer
+from systems.core.content import Content
+from systems.core.entities import resource
+
+MOST_PROBLEMS_SHOWN = 12
+
+
+class StartEntry(NamedTuple):
+    label: str
+    blurb: str
+    action: Callable[[], Any]
+
+
+@dataclass
+class Trial:
+    """What a test drive has put aside."""
+
+    app: App | None
+    panels: list[Panel]
+    pacer: Pacer
+    folder: tempfile.TemporaryDirectory[str]
+
+
+class Shell:
+    def __init__(
+        self,
+        folders: Iterable[Path] = (),
+        mods: Iterable[str] = (),
+        size: tuple[int, int] | None = None,
+    ) -> None:
+        self.folders, self._named_mods = tuple(folders), tuple(mods)
+        self.settings, problems = load_settings()
+        self.problems: dict[str, tuple[Problem, ...]] = {"settings": problems}  # the window's own
+        self.window = Window(size or (self.settings.width, self.settings.height))
+        self.context = self.window.context
+        self.gui = Gui(self.window)
+        self.textures = self.gui.renderer.textures
+        self.app: App | None = None
+        self.pacer = Pacer()
+        self.trial: Trial | None = None
+        self.running = True
+        self.panels, self.menus, self.toasts = Panels(), Menus(), Toasts()
+        self.start_entries: list[StartEntry] = []
+        self.options_pages: dict[str, Callable[[], None]] = {}  # each draws a tab of Options
+        self.editors: dict[str, Callable[[Draft], Any]] = {}  # reopen a draft, by its `editor`
+        self.key_text: Callable[[str], str] = lambda name: ""  # the key of an action or control
+        self.hooks: defaultdict[str, list[Callable[..., Any]]] = defaultdict(list)
+        self.jobs: list[tuple[Callable[[], Any], str]] = []
+        self._library: App | None = None
+
+    # Content
+
+    @property
+    def mods(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.settings.mods, *self._named_mods)))
+
+    @property
+    def library(self) -> App:
+        """A world with no route, for loading content. Asking for it does not make it current."""
+        if self._library is None:
+            current = esper.current_world
+            self._library = new_app(self.folders, self.mods)
+            esper.switch_world(current)
+        return self._library
+
+    @property
+    def content(self) -> Content:
+        return self.library.content
+
+    def reload_library(self) -> None:
+        """Call when the set of packs or mods has changed."""
+
+        def reload() -> None:
+            if self._library:
+                self._library.close()
+            self._library = None
+
+        self.later(reload)
+
+    def activate(self) -> None:
+        (self.app or self.library).activate()
+
+    # Registering
+
+    def hook(self, name: str, call: Callable[..., Any]) -> None:
+        self.hooks[name].append(call)
+
+    def run_hooks(self, name: str, *arguments: Any) -> None:
+        for call in self.hooks[name]:
+            call(*arguments)
+
+    def menu(self, path: str, action: Callable[[], Any], **options: Any) -> None:
+        """Adds `Menu/Label`, or with no slash an action that has only a key.
+
+        `options` are those of `Action`. Labels are unique, and the player can rebind any key.
+        """
+        menu, _, label = path.rpartition("/")
+        self.menus.add(Action(menu, label, action, **options))
+
+    def start_entry(self, label: str, blurb: str, action: Callable[[], Any]) -> None:
+        self.start_entries.append(StartEntry(label, blurb, action))
+
+    def has_game(self) -> bool:
+        return self.app is not None
+
+    # Talking to the player
+
+    def open(self, panel: P) -> P:
+        return self.panels.add(panel)
+
+    def toggle(self, kind: type[Panel]) -> None:
+        if panel := self.panels.find(kind):
+            panel.ask_to_close()
+        else:
+            self.open(kind(self))
+
+    def toast(self, text: str, colour: ImVec4 = theme.INFO, topic: str = "") -> None:
+        """A toast replaces any other on its `topic`."""
+        self.toasts.add(text, colour, topic)
+
+    def show_error(self, error: Exception | str, title: str = "That did not work") -> None:
+        lines = str(error).split("\n")
+        if len(lines) > MOST_PROBLEMS_SHOWN:
+            lines[MOST_PROBLEMS_SHOWN:] = [f"and {len(lines) - MOST_PROBLEMS_SHOWN} more"]
+        self.open(Message(self, title, "\n".join(lines)))
+
+    def attempt(self, call: Callable[..., Any], *arguments: Any) -> bool:
+        """Calls it, and tells the player if it fails. Nothing that it raises stops the game."""
+        try:
+            call(*arguments)
+        except ContentError as error:
+            self.show_error(error)
+        except Exception as error:
+            self.open(Message(self, "Something went wrong", rescue(self, error)))
+        else:
+            return True
+        return False
+
+    def change_settings(self, **changes: Any) -> None:
+        before, self.settings = self.settings, replace(self.settings, **changes)
+        if self.settings != before:
+            self.run_hooks("settings")
+            try:
+                save_settings(self.settings, before)
+            except ContentError as error:
+                self.toast(f"The options are not saved. {error}", theme.WARNING, "settings")
+
+    # The game
+
+    @property
+    def own_game(self) -> App | None:
+        """The running game, or during a test drive the one that was put aside."""
+        return self.trial.app if self.trial else self.app
+
+    @property
+    def all_panels(self) -> list[Panel]:
+        return self.panels.open + (self.trial.panels if self.trial else [])
+
+    @property
+    def driving(self) -> bool:
+        """Whether the player's keys and mouse reach the game."""
+        return self.app is not None and not (self.panels.screen or self.panels.dialog)
+
+    def do(self, command: str, *arguments: Any) -> bool:
+        """`app.do`, with a refusal shown as a toast."""
+        try:
+            if self.app:
+                self.app.do(command, *arguments)
+        except ValueError as error:
+            words = str(error)
+            self.toast(words[:1].upper() + words[1:], theme.WARNING)
+            return False
+        return self.app is not None
+
+    def later(self, job: Callable[[], Any], busy: str = "") -> None:
+        """Runs `job` between frames, with `busy` on the screen meanwhile if it is given."""
+        self.jobs.append((job, busy))
+
+    def complete(self, setup: Setup) -> Setup:
+        """`setup`, with the window's content folders, mods and options."""
+        return replace(
+            setup,
+            content=tuple(dict.fromkeys((*self.folders, *setup.content))),
+            mods=tuple(dict.fromkeys((*self.mods, *setup.mods))),
+            vigilance=setup.vigilance or self.settings.vigilance,
+        )
+
+    def start(self, setup: Setup, then: Callable[[], Any] | None = None) -> None:
+        """Launches a game before the next frame. If that fails, all stays as it was."""
+
+        def job() -> None:
+            self.adopt_now(launch(self.complete(setup)))
+            if then:
+                then()
+
+        self.later(job, "Preparing the line")
+
+    def adopt(self, app: App | None) -> None:
+        """Before the next frame, `app` takes the place of the running game, which is closed."""
+        self.later(lambda: self.adopt_now(app))
+
+    def adopt_now(self, app: App | None) -> None:
+        """`adopt`, for a job that is running between frames already."""
+        if app:
+            self._equip(app)
+        if self.app:
+            self.app.activate()
+            if not self.trial:
+                self.run_hooks("leaving", self.app)
+            self.app.close()
+        self._take(app)
+
+    def _equip(self, app: App) -> None:
+        """Gives it a picture and sound, or closes it."""
+        quality = self.settings.quality or "low"
+        try:
+            add_picture(app, self.context, self.window.use(), self.window.size, quality)
+            add_sound(app)
+        except Exception:
+            app.close()
+            raise
+
+    def _take(self, app: App | None) -> None:
+        self.app, self.pacer = app, Pacer()
+        self.activate()
+        if app:
+            self.run_hooks("adopted", app)
+
+    def test_drive(self, setup: Setup, *drafts: Draft) -> None:
+        """Drives unsaved work. `end_test_drive` brings back the editor and the game before."""
+
+        def job() -> None:
+            self.end_test_drive()
+            folder = tempfile.TemporaryDirectory(prefix="globalrail-", ignore_cleanup_errors=True)
+            for draft in drafts:
+                draft.write_to(Path(folder.name))
+            # Naming the user's folder puts it below the draft, instead of above all.
+            over = filter(Path.is_dir, (user_folder(), Path(folder.name)))
+            app = launch(self.complete(replace(setup, content=(*setup.content, *over))))
+            self._equip(app)
+            self.trial = Trial(self.app, self.panels.open, self.pacer, folder)
+            self.panels.open = []
+            self._take(app)
+
+        self.later(job, "Preparing the test drive")
+
+    def end_test_drive(self) -> None:
+        """Call it between frames: `shell.later(shell.end_test_drive)`."""
+        if self.trial:
+            for panel in self.panels.open[:]:
+                panel.close()
+            if self.app:
+                self.app.close()
+            trial, self.trial = self.trial, None
+            self.app, self.panels.open, self.pacer = trial.app, trial.panels, trial.pacer
+            trial.folder.cleanup()
+            self.activate()
+
+    def fit_canvas(self) -> None:
+        canvas = resource(Canvas)
+        canvas.size, canvas.quality = self.window.size, self.settings.quality or "low"
+
+    def quit(self) -> None:
+        """Saves the game and any open edits. If it cannot, the player chooses what to do."""
+        try:
+            for panel in self.all_panels:
+                panel.keep_work()
+            if game := self.own_game:
+                game.activate()
+                self.run_hooks("leaving", game)
+            self.running = False
+        except ContentError as error:
+            answers = {"Go back": None, "Quit without saving": self._stop}
+            self.open(Message(self, "Your work is not saved", str(error), answers))
+        self.activate()
+
+    def _stop(self) -> None:
+        self.running = False
+
+    def close(self) -> None:
+        self.run_hooks("quit")
+        self.end_test_drive()
+        for panel in self.panels.open[:]:
+            panel.close()
+        for app in filter(None, (self.app, self._library)):
+            app.close()
+        self.gui.close()
+        self.window.close()

@@ -1,0 +1,135 @@
+"""The operating system's window, with an OpenGL 3.3 core context."""
+
+import ctypes
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import moderngl
+import pygame
+
+from components.problems import ContentError
+from game.offscreen import NO_OPENGL
+
+TITLE = "GlobalRail"
+SMALLEST = (640, 400)
+GL_ATTRIBUTES = {
+    pygame.GL_CONTEXT_MAJOR_VERSION: 3,
+    pygame.GL_CONTEXT_MINOR_VERSION: 3,
+    pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
+    # macOS gives a core context only if it is forward compatible.
+    pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,
+    pygame.GL_DEPTH_SIZE: 24,
+    pygame.GL_DOUBLEBUFFER: 1,
+}
+
+
+class Window:
+    """`size` is in pixels, which on a Retina screen are smaller than the mouse's points."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+        os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+        asked_for = os.environ.get("SDL_VIDEODRIVER")
+        try:
+            pygame.display.init()
+            if not asked_for and pygame.display.get_driver() in ("offscreen", "dummy"):
+                cause = "there is no screen to open a window on; `run` and `shot` need none"
+                raise ContentError("", 0, cause)
+            for attribute, value in GL_ATTRIBUTES.items():
+                pygame.display.gl_set_attribute(attribute, value)
+            self.native = pygame.Window(
+                TITLE, size, opengl=True, resizable=True, allow_high_dpi=True
+            )
+            self.context: Any = _attach()
+        except Exception as error:  # glcontext raises plain Exception
+            pygame.display.quit()
+            if isinstance(error, ContentError):
+                raise
+            raise ContentError("", 0, NO_OPENGL.format(error=error)) from error
+        self.context.gc_mode = "auto"
+        self.native.minimum_size = SMALLEST
+        self.full_screen = self.minimised = False
+        self.size, self.pixels_per_point = size, 1.0
+        self.measure()
+
+    def measure(self) -> None:
+        points = self.native.size
+        width, height = _drawable_size() or points
+        self.size = max(width, 1), max(height, 1)
+        self.pixels_per_point = self.size[0] / max(points[0], 1)
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type in (pygame.WINDOWMINIMIZED, pygame.WINDOWHIDDEN):
+            self.minimised = True
+        elif event.type in (pygame.WINDOWRESTORED, pygame.WINDOWSHOWN, pygame.WINDOWMAXIMIZED):
+            self.minimised = False
+        elif event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
+            self.measure()
+
+    def set_full_screen(self, on: bool) -> None:
+        if on != self.full_screen:
+            self.full_screen = on
+            if on:
+                self.native.set_fullscreen(desktop=True)
+            else:
+                self.native.set_windowed()
+            self.measure()
+
+    def use(self) -> Any:
+        """Makes the whole window the framebuffer that is drawn to, and returns it."""
+        screen = self.context.screen
+        screen.viewport, screen.scissor = (0, 0, *self.size), None
+        screen.use()
+        return screen
+
+    def close(self) -> None:
+        self.context.gc_mode = None  # what is collected later has no context to be freed in
+        self.native.destroy()
+        pygame.quit()
+
+
+def _attach() -> Any:
+    """moderngl on the context that SDL made, be that WGL's, CGL's, GLX's or EGL's."""
+    find = _sdl_function("SDL_GL_GetProcAddress", ctypes.c_void_p, ctypes.c_char_p)
+    if find is None or sys.platform != "linux":
+        return moderngl.create_context(require=330)
+    moderngl.init_context(_Loader(find))
+    context = moderngl.get_context()
+    if context.version_code < 330:
+        raise ValueError(f"the driver has version {context.version_code / 100:g}")
+    return context
+
+
+class _Loader:
+    """Finds OpenGL's functions through SDL, which knows whether it used GLX or EGL."""
+
+    def __init__(self, find: Callable[[bytes], int | None]) -> None:
+        self._find = find
+
+    def load_opengl_function(self, name: str) -> int:
+        return self._find(name.encode()) or 0
+
+    def release(self) -> None:
+        """The context is SDL's to free."""
+
+
+def _drawable_size() -> tuple[int, int] | None:
+    """pygame does not tell the size in pixels. On Windows it is the window's own size."""
+    number = ctypes.POINTER(ctypes.c_int)
+    current = _sdl_function("SDL_GL_GetCurrentWindow", ctypes.c_void_p)
+    measure = _sdl_function("SDL_GL_GetDrawableSize", None, ctypes.c_void_p, number, number)
+    if current is None or measure is None:
+        return None
+    width, height = ctypes.c_int(), ctypes.c_int()
+    measure(current(), width, height)
+    return width.value, height.value
+
+
+def _sdl_function(name: str, result: Any, *arguments: Any) -> Any:
+    """A function of the SDL that pygame is linked to; None where the system hides it."""
+    function = getattr(ctypes.CDLL(pygame.base.__file__), name, None)
+    if function is not None:
+        function.restype, function.argtypes = result, arguments
+    return function

@@ -1,0 +1,255 @@
+"""The real game in a real window, on an Xvfb display of its own, played with xdotool.
+
+    with GameWindow("--route", "test-track", "--train", "light-engine") as game:
+        game.key("w", "d")
+        game.wait("app.read('throttle') > 0")
+        game.menu("Environment/Jump To")
+        game.fill("Kilometre", "12")
+        game.click("Jump")
+
+Expressions run inside the game between frames. They can name `shell`, `app`, `esper`, `resource`,
+any class of `components`, and `module("a.b")`. An unexpected error in the game fails the test.
+"""
+
+import json
+import os
+import select
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+LAUNCH_S, PATIENCE_S = 600, 60  # a first launch compiles the kernels
+SCREEN = (1920, 1200)
+
+
+class GameWindow:
+    def __init__(self, *arguments, size=(1024, 640), home=None, environment=None, faults=False):
+        """`arguments` follow `globalrail play`. With `faults`, errors in the game are expected."""
+        if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+            pytest.skip("this test needs Xvfb and xdotool")
+        self.home, self.faults = Path(home or os.environ["GLOBALRAIL_HOME"]), faults
+        settings = self.home / "settings.ini"
+        if size and not settings.exists():
+            self.home.mkdir(parents=True, exist_ok=True)
+            settings.write_text(f"[settings]\nwidth = {size[0]}\nheight = {size[1]}\n")
+        self._old_logs = set(self.home.glob("logs/*.log"))
+        self._output = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        self.environment = os.environ | {
+            "DISPLAY": self._start_display(),
+            "GLOBALRAIL_HOME": str(self.home),
+            "PYTHONPATH": str(ROOT),
+            "SDL_VIDEODRIVER": "x11",
+            "SDL_AUDIODRIVER": "dummy",
+            **(environment or {}),
+        }
+        self._start_game([str(argument) for argument in arguments])
+
+    def _start_display(self):
+        reader, writer = os.pipe()
+        screen = f"{SCREEN[0]}x{SCREEN[1]}x24"
+        command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", screen, "-nolisten", "tcp"]
+        self.display = subprocess.Popen(
+            [*command, "-noreset", "-r"], pass_fds=[writer], stderr=subprocess.DEVNULL
+        )  # -r: a held key does not repeat
+        os.close(writer)
+        with os.fdopen(reader) as number:
+            return f":{number.readline().strip()}"
+
+    def _start_game(self, arguments):
+        (asked, ask), (hear, told) = os.pipe(), os.pipe()
+        probe = [sys.executable, "-m", "tests.support.window_probe", str(asked), str(told)]
+        self.process = subprocess.Popen(
+            [*probe, "play", *arguments],
+            env=self.environment,
+            pass_fds=[asked, told],
+            stdout=self._output,
+            stderr=subprocess.STDOUT,
+        )
+        os.close(asked)
+        os.close(told)
+        self._questions, self._answers = os.fdopen(ask, "w", buffering=1), os.fdopen(hear)
+        try:
+            self.window = str(self.ask("shell.window.native.handle", LAUNCH_S))
+            self.xdotool("windowmove", self.window, 0, 0, "windowfocus", self.window)
+            self.move(2, 300)
+            self.wait("shell.window.native.focused")
+        except BaseException:
+            self.kill()
+            raise
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, kind, *_):
+        self.kill()
+        if kind is None:
+            self.check_logs()
+
+    # Looking
+
+    def ask(self, expression, patience_s=PATIENCE_S):
+        """The value of a Python expression in the game, after its next frame."""
+        print(json.dumps(expression), file=self._questions)
+        ready = select.select([self._answers], [], [], patience_s)[0]
+        line = self._answers.readline() if ready else ""
+        assert line, f"the game did not answer {expression}\n{self.output}"
+        answer = json.loads(line)
+        assert "error" not in answer, answer["error"]
+        return answer["value"]
+
+    def until(self, condition, what="the condition", patience_s=PATIENCE_S):
+        """Calls `condition` until it gives something true, and returns that."""
+        deadline = time.monotonic() + patience_s
+        while not (value := condition()):
+            self.check_logs()
+            assert time.monotonic() < deadline, f"gave up on {what}; showing {self.texts()}"
+            self.frames(1)
+        return value
+
+    def wait(self, expression, patience_s=PATIENCE_S):
+        return self.until(lambda: self.ask(expression), expression, patience_s)
+
+    def frames(self, count=2):
+        for _ in range(count):
+            self.ask("None")
+
+    def texts(self):
+        """Every text and label that the last frame drew."""
+        return self.ask("texts + [label for label, *_ in widgets]")
+
+    def see(self, words):
+        """Waits until some text on the screen contains `words`, and returns that text."""
+        return self.until(lambda: next((t for t in self.texts() if words in t), None), words)
+
+    def find(self, label, index=-1):
+        """The box (left, top, right, bottom) of a widget, once it is drawn and has settled.
+
+        The label is the visible one, else what follows `##`. Of several, the last drawn is taken.
+        """
+        boxes = [None]
+
+        def settled():
+            found = self.ask(f"[box for name, box, _ in widgets if name == {label!r}]")
+            boxes.append(found[index] if len(found) > max(index, -index - 1) else None)
+            return boxes[-1] == boxes[-2] and boxes[-1]
+
+        return self.until(settled, f"the widget '{label}'")
+
+    def screenshot(self, path):
+        from PIL import ImageGrab
+
+        self.frames()
+        box = (0, 0, *self.ask("shell.window.size"))
+        ImageGrab.grab(box, xdisplay=self.environment["DISPLAY"]).save(path)
+
+    @property
+    def output(self):
+        self._output.seek(0)
+        return self._output.read()
+
+    def check_logs(self):
+        logs = sorted(set(self.home.glob("logs/*.log")) - self._old_logs)
+        assert self.faults or not logs, logs[0].read_text()
+
+    # Playing
+
+    def xdotool(self, *words):
+        subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
+
+    def _settle(self):
+        """ImGui takes one press or release in a frame; waits until it has had them all."""
+        self.frames(1)
+        self.wait("not imgui.get_current_context().input_events_queue.size()")
+        self.frames(1)
+
+    def key(self, *keys):
+        """Taps keys, by xdotool's names: `w`, `semicolon`, `F2`, `Return`, `ctrl+z`."""
+        self.xdotool("key", *keys)
+        self._settle()
+
+    def hold(self, key):
+        self.xdotool("keydown", key)
+        self._settle()
+
+    def release(self, key):
+        self.xdotool("keyup", key)
+        self._settle()
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 2, "--", text)
+        self._settle()
+
+    def move(self, x, y):
+        self.xdotool("mousemove", round(x), round(y))
+        self.frames()
+
+    def point(self, target, index=-1):
+        """Puts the pointer on a label's widget, or at an (x, y) of the window."""
+        if isinstance(target, str):
+            left, top, right, bottom = self.find(target, index)
+            target = (left + right) / 2, (top + bottom) / 2
+        self.move(*target)
+        return target
+
+    def click(self, target, index=-1, button=1, repeat=1):
+        """Buttons: 1 left, 2 middle, 3 right, 4 and 5 the wheel up and down."""
+        self.point(target, index)
+        self.xdotool("click", "--repeat", repeat, "--delay", 1, button)
+        self._settle()
+
+    def drag(self, start, end, button=1, steps=4):
+        (x0, y0), (x1, y1) = self.point(end), self.point(start)
+        self.xdotool("mousedown", button)
+        self._settle()
+        for step in range(steps - 1, -1, -1):
+            self.move(x0 + (x1 - x0) * step / steps, y0 + (y1 - y0) * step / steps)
+        self.xdotool("mouseup", button)
+        self._settle()
+
+    def menu(self, path):
+        menu, item = path.split("/", 1)
+        self.click(menu, index=0)
+        self.click(item, index=0)
+
+    def fill(self, label, text, enter=False, index=-1):
+        """Replaces what a text box holds."""
+        self.click(label, index)
+        self.key("ctrl+a", "BackSpace")
+        if text:
+            self.type(text)
+        if enter:
+            self.key("Return")
+
+    def choose(self, label, option):
+        self.click(label)
+        self.click(option)
+
+    def drop(self, path):
+        """A file dropped on the window. xdotool cannot do that, so this posts SDL's event."""
+        self.ask(f"pygame.event.post(pygame.Event(pygame.DROPFILE, file={str(path)!r}))")
+        self._settle()
+
+    def resize(self, width, height):
+        self.xdotool("windowsize", self.window, width, height)
+        self.wait(f"shell.window.size == ({width}, {height})")
+
+    # Ending
+
+    def quit(self):
+        """File > Quit, as a player leaves."""
+        self.click("File", index=0)
+        self.point("Quit", index=0)
+        self.xdotool("click", 1)
+        assert self.process.wait(PATIENCE_S) == 0, self.output
+
+    def kill(self):
+        """Stops the game dead, as a power cut would."""
+        for process, stop in ((self.process, "kill"), (self.display, "terminate")):
+            getattr(process, stop)()
+            process.wait()
