@@ -1,0 +1,21 @@
+"""Consists, segments and trains, and MSTS stock."""
+
+from pathlib import Path
+
+from components.problems import Problem
+from game.formats.consists.finding import LISTING_SUFFIXES, SEGMENT
+from game.formats.consists.loader import ConsistLoader
+from game.formats.msts.stock import STOCK_SUFFIXES
+from systems.core.app import App
+
+
+def check(app: App, path: Path) -> list[Problem] | None:
+    suffix = path.suffix.lower()
+    if suffix not in (*LISTING_SUFFIXES, *STOCK_SUFFIXES):
+        return None
+    path, loader = path.resolve(), ConsistLoader(app)
+    if suffix in STOCK_SUFFIXES and path.parent.name.casefold() == "openrails":
+        path = path.parent.parent / path.name  # read by way of the file that it stands in for
+    if not loader.consist(path).root.most_cars and suffix != SEGMENT:
+        return [Problem(str(path), 1, "has no cars; a train needs at least one")]
+    return loader.warnings

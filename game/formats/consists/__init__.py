@@ -1,0 +1,1 @@
+"""Consist, segment and train files."""

@@ -1,0 +1,1 @@
+"""Microsoft Train Simulator and Open Rails files: `.con`, `.eng` and `.wag`."""

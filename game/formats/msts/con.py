@@ -1,0 +1,49 @@
+"""An MSTS consist (`.con`)."""
+
+from pathlib import Path
+
+from components.problems import ContentError
+from game.formats.consists.entries import Entry, Listing, Reference
+from game.formats.msts.blocks import Block, read_blocks
+from game.formats.msts.figures import PLAIN, SPEED, number
+
+LEAST_LIMIT_MPS = 1.0  # editors write nought, or nearly, for a consist that has no engine
+_DATA = {"enginedata": ("engine", ".eng"), "wagondata": ("wagon", ".wag"),
+         "eotdata": ("wagon", ".eot")}  # fmt: skip
+
+
+def read_con(path: Path) -> Listing:
+    document = read_blocks(path)
+    # A missing or surplus bracket moves blocks in the tree, but never changes their order.
+    blocks = list(document.root.walk())
+    last = {block.keyword: block for block in blocks if block.words}
+    config = next((block for block in blocks if block.keyword == "traincfg"), None)
+    if config is None:
+        raise ContentError(path, 1, "is not an MSTS consist: it has no `TrainCfg (` block")
+    speed_mps, durability = (
+        number(document, last[key], last[key].words[0], units) if key in last else default
+        for key, units, default in (("maxvelocity", SPEED, 0.0), ("durability", PLAIN, 1.0))
+    )
+    vehicles = (block for block in blocks if block.keyword in ("engine", "wagon", "ortseot"))
+    return Listing(
+        "list",
+        tuple(map(_entry, vehicles)),
+        config.line,
+        name=(last.get("name", config).words or [""])[0],
+        max_speed_mps=speed_mps if speed_mps >= LEAST_LIMIT_MPS else 0.0,
+        attributes={"durability": durability} if durability > 0 else {},
+        warnings=tuple(document.warnings),
+    )
+
+
+def _entry(block: Block) -> Entry:
+    data = next((inner for inner in block.blocks if inner.keyword in _DATA), None)
+    if data is None or len(data.words) < 2:
+        at = data or block
+        raise ContentError(
+            at.file, at.line, "a vehicle needs `EngineData` or `WagonData ( file folder )`"
+        )
+    (kind, suffix), (file, folder) = _DATA[data.keyword], data.words[:2]
+    tree = "ORTS_EOT" if suffix == ".eot" else "TRAINSET"
+    target = Reference(f"/MSTS/TRAINS/{tree}/{folder}/{file}{suffix}", kind)
+    return Entry(target, data.line, flip=block.find("Flip") is not None)

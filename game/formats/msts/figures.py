@@ -1,0 +1,59 @@
+"""Numbers in MSTS files, whose unit is glued on and whose comma separates thousands."""
+
+import math
+import re
+
+from components.problems import ContentError, Problem
+from components.units import like_units
+from game.formats.msts.blocks import Block, Document
+
+Units = dict[str, float]  # by suffix; the empty one is a bare number's
+_FORCE = like_units("N")
+_SPEED = like_units("m/s") | {"kmph": 1 / 3.6}
+_PRESSURE = like_units("psi") | {"cmhg": 1333.224}
+
+PLAIN: Units = {"": 1}
+MASS: Units = like_units("kg") | {"": 1}
+POUNDS: Units = MASS | {"": MASS["lb"]}
+LENGTH: Units = like_units("m") | {"": 1, "in/2": 0.0127}
+POWER: Units = like_units("W") | {"": 1}
+FORCE: Units = _FORCE | {"": 1}
+SPEED: Units = _SPEED | {"": 1}
+MPH: Units = _SPEED | {"": _SPEED["mph"]}
+PRESSURE: Units = _PRESSURE | {"": _PRESSURE["psi"]}
+DAVIS_B: Units = {"": 1, "n/m/s": 1, "ns/m": 1, "lbf/mph": _FORCE["lbf"] / _SPEED["mph"]}
+DAVIS_C: Units = {"": 1, "n/(m/s)^2": 1, "nm/s^2": 1, "ns^2/m^2": 1,
+                  "lbf/mph^2": _FORCE["lbf"] / _SPEED["mph"] ** 2}  # fmt: skip
+_NUMBER = re.compile(r"\s*([+-]?(?:\d[\d,]*\.?\d*|\.\d+)(?:e[+-]?\d+)?)([^#]*)", re.ASCII)
+
+
+def number(document: Document, block: Block, word: str, units: Units) -> float:
+    """In SI. An unknown suffix counts as 1, as it does in Open Rails, and is warned of."""
+    match = _NUMBER.match(word.lower())
+    value = float(match[1].replace(",", "")) if match else math.nan
+    if not match or not abs(value) < 1e15:
+        raise ContentError(
+            block.file, block.line, f"{block.keyword}: '{word[:40]}' is not a number"
+        )
+    suffix = match[2].strip(" ,")
+    if suffix not in units:
+        cause = f"{block.keyword}: the unit '{suffix[:20]}' is not known, and is taken as SI"
+        document.warnings.append(Problem(str(block.file), block.line, cause))
+    return value * units.get(suffix, 1)
+
+
+def figure(
+    document: Document, path: str, units: Units, high: float = 1e15, index: int = 0
+) -> float | None:
+    """The number in the block at `path`, or None if there is no such block or it is empty."""
+    block = document.root.find(path)
+    if block is None or not block.words:
+        return None
+    name = path.rpartition("/")[2]
+    if len(block.words) <= index:
+        raise ContentError(block.file, block.line, f"{name} needs {index + 1} numbers")
+    value = number(document, block, block.words[index], units)
+    if not 0 <= value <= high:
+        bound = "cannot be negative" if value < 0 else f"is over the limit of {high:g} in SI units"
+        raise ContentError(block.file, block.line, f"{name}: '{block.words[index]}' {bound}")
+    return value

@@ -1,0 +1,1 @@
+"""Packs as zip files: exporting, installing and keeping them."""

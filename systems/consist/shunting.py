@@ -1,0 +1,128 @@
+"""Shunting: the commands that divide the player's train and move the driver about."""
+
+import esper
+
+from components.brakes import AirBrake
+from components.driver import AutoDriver
+from components.motion import Motion
+from components.train import Controls, Train
+from components.vehicle import Car
+from components.world import Player
+from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.journal import notify
+from systems.core.models import cab_of
+from systems.train.controls import brake_handle, brake_positions
+from systems.train.coupling import split_train
+from systems.train.formation import km_of, reform, speed_of
+
+STANDING_MPS = 0.1
+
+
+def player_train() -> tuple[int, Train]:
+    entity = resource(Player).train
+    if not entity:
+        raise ValueError("you have no train")
+    return entity, esper.component_for_entity(entity, Train)
+
+
+def uncouple(count: int) -> int:
+    """Parts the player's train behind its first `count` cars. Returns the part left behind."""
+    entity, _ = player_train()
+    parted = split_train(entity, count)
+    left = len(esper.component_for_entity(parted, Train).cars)
+    notify("uncoupled", f"Uncoupled {left} car{'s' * (left > 1)}", entity, km_of(entity))
+    return parted
+
+
+def wind_handbrake(car: int, on: bool) -> None:
+    """On any car of the player's train, or of one that nobody is driving."""
+    _check_unmanned(_car(car).train)
+    esper.component_for_entity(car, AirBrake).handbrake = float(on)
+
+
+def change_cab(car: int) -> None:
+    """Moves the driver to an engine of this or another standing train, facing as it faces."""
+    if not _car(car).vehicle.engine:
+        raise ValueError(f"{_car(car).vehicle.name} has no cab")
+    _move_driver(car, esper.component_for_entity(car, Motion).facing)
+
+
+def change_ends() -> None:
+    """Takes the cab nearest the rear, which becomes the front."""
+    _, train = player_train()
+    car = next((car for car in reversed(train.cars) if _car(car).vehicle.engine), 0)
+    if not car:
+        raise ValueError(f"{train.name} has no cab")
+    _move_driver(car, -train.heading)
+
+
+def is_unmanned(train: int) -> bool:
+    driver = esper.try_component(train, AutoDriver)
+    return not (driver and driver.active)
+
+
+def _move_driver(car: int, heading: int) -> None:
+    (left, _), entity = player_train(), _car(car).train
+    _check_unmanned(entity)
+    if not is_unmanned(left):
+        raise ValueError("take over from the automatic driver first")
+    if max(abs(speed_of(left)), abs(speed_of(entity))) > STANDING_MPS:
+        raise ValueError("stop before you change cabs")
+    for secured in dict.fromkeys((left, entity)):
+        controls = esper.component_for_entity(secured, Controls)
+        controls.reverser, controls.throttle, controls.dynamic_brake = 0, 0.0, 0.0
+        controls.independent_brake, controls.horn = 1.0, False
+    train = esper.component_for_entity(entity, Train)
+    if heading != train.heading:
+        train.cars.reverse()
+        train.heading = heading
+    if entity != left:
+        lamps = esper.component_for_entity(left, Controls)
+        controls.headlights, lamps.headlights = lamps.headlights, 0
+    resource(Player).train = entity
+    braking = brake_position(entity)
+    train.cab = car
+    reform(entity)
+    restore_brake(entity, braking)
+    notify("changed cab", f"Driving from {_car(car).vehicle.name}", entity, km_of(entity))
+
+
+def brake_position(train: int) -> tuple[object, int, bool]:
+    """The handle, where it is, and whether it is applying the brake."""
+    handle, at = (
+        brake_handle(cab_of(train)),
+        esper.component_for_entity(train, Controls).train_brake,
+    )
+    return (
+        handle,
+        at,
+        handle.actions[min(at, len(handle.actions) - 1)] not in ("release", "running"),
+    )
+
+
+def restore_brake(train: int, was: tuple[object, int, bool]) -> None:
+    """Another kind of handle numbers its positions differently; applied stays applied."""
+    (old, at, applied), handle = was, brake_handle(cab_of(train))
+    if handle != old:
+        at = round(brake_positions(handle)["full_service" if applied else "running"])
+    esper.component_for_entity(train, Controls).train_brake = at
+
+
+def _car(entity: int) -> Car:
+    car = esper.try_component(entity, Car) if esper.entity_exists(entity) else None
+    if car is None:
+        raise ValueError("there is no such car")
+    return car
+
+
+def _check_unmanned(train: int) -> None:
+    if train != resource(Player).train and not is_unmanned(train):
+        raise ValueError(f"{esper.component_for_entity(train, Train).name} has a driver of its own")
+
+
+def install(app: App) -> None:
+    app.command("uncouple", uncouple)
+    app.command("car handbrake", wind_handbrake)
+    app.command("change cab", change_cab)
+    app.command("change ends", change_ends)
