@@ -1,7 +1,16 @@
 """The cab as one feature."""
 
+from components.problems import AssetChanged
+from systems.cab.following import CabItems
+from systems.cab.overlay import CabOverlay
+from systems.cab.stage import CabStaging
 from systems.core.app import App
+from systems.core.phases import Phase
 
 
 def install(app: App) -> None:
-    pass
+    overlay = CabOverlay()
+    app.system(CabStaging(), Phase.CAB)
+    app.system(CabItems(), Phase.CAB)
+    app.system(overlay, Phase.OVERLAY)
+    app.on(AssetChanged, overlay.reload_shaders)

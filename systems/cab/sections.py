@@ -1,7 +1,16 @@
-"""The sections of a vehicle's file that describe its cab."""
+"""The sections of a vehicle's file that describe its cab, and the types of cab item."""
 
+from components.cab import CabItemsSpec, CabSpec, CabWindowsSpec, CabWipersSpec
+from systems.cab import handles, instruments
 from systems.core.app import App
+
+CIT_TYPES = "cit types"
 
 
 def install(app: App) -> None:
-    pass
+    app.section("cab", CabSpec)
+    app.section("cab items", CabItemsSpec)
+    app.section("cab windows", CabWindowsSpec)
+    app.section("cab wipers", CabWipersSpec)
+    for name, kind in (handles.TYPES | instruments.TYPES).items():
+        app.register(CIT_TYPES, name, kind)

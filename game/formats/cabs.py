@@ -1,0 +1,234 @@
+"""A vehicle's cab, from its own sections and the `.cab` layout files that they build on."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from components.cab import (
+    MAX_PICTURE_SIDE,
+    CabItemsSpec,
+    CabSpec,
+    CabWindowsSpec,
+    CabWipersSpec,
+    CitSpec,
+)
+from components.problems import ContentError, Problem
+from components.vehicle import GeneralSpec, Vehicle
+from game.formats import cab_defaults as defaults
+from game.formats.cab_lines import REMOVED, Placing, parse_placing, parse_window, parse_wiper
+from game.formats.cab_pictures import LAYOUTS, CabFiles, placeholder
+from game.formats.cits import (
+    bitmap_names,
+    cit_file,
+    cit_names,
+    cit_section,
+    cit_types,
+    make_item,
+    needle_names,
+    read_cit,
+    with_entries,
+)
+from game.formats.ini import Entry, IniSection
+from game.formats.specs import read_spec
+from game.formats.text import fold, suggest
+from game.formats.vehicles import DEFAULT_TYPE, find_vehicle, merged_sections, resolve_path
+from systems.cab.layout import Item, Layout, Row
+from systems.core.app import App
+
+T = TypeVar("T")
+STANDARD = "standard"
+ITEMS, WINDOWS, WIPERS = "cab items", "cab windows", "cab wipers"
+MAX_ITEMS = 200
+MAX_LAYOUT_DEPTH = 16
+
+
+@dataclass
+class Plan:
+    """What the files say, later ones over earlier, before any picture is opened."""
+
+    background: str = ""
+    ahead: tuple[float, ...] = ()
+    standard: bool = False  # whether it starts from the standard instruments
+    lines: dict[str, dict[str, Entry]] = field(
+        default_factory=lambda: {ITEMS: {}, WINDOWS: {}, WIPERS: {}}
+    )
+    files: set[str] = field(default_factory=set)
+
+
+class CabReader:
+    """Reads one cab. Whatever is wrong goes into `problems`, and the rest is still used."""
+
+    def __init__(self, app: App, files: CabFiles, last_good: Layout | None = None) -> None:
+        self.app, self.files, self.last_good = app, files, last_good
+        self.problems: list[Problem] = []
+        self.plan = Plan()
+        self.vehicle: Vehicle | None = None
+
+    def of_vehicle(self, vehicle: Vehicle, text: str | None = None) -> Layout:
+        """`text` is the vehicle's file as an editor has it."""
+        self.vehicle, spec = vehicle, vehicle.find(CabSpec) or CabSpec()
+        written: dict[str, IniSection] = {}
+        with suppress(ContentError):  # only for line numbers: the specs hold the values
+            written = merged_sections(self.app, vehicle.file, text)
+        nowhere = IniSection("", self.files.where(vehicle.file), 0)
+
+        def entry(section: str, key: str, value: str) -> Entry:
+            at = written.get(fold(section), nowhere).entries.get(fold(key), nowhere)
+            return Entry(key, value, at.file, at.line)
+
+        background = spec.background or self._own_picture(vehicle)
+        name = spec.layout or (STANDARD if background else spec.fallback or DEFAULT_TYPE)
+        try:
+            self._start_from(entry("cab", "layout" if spec.layout else "fallback", name), ())
+        except ContentError as error:
+            self.problems += error.problems
+            if self.last_good:
+                return self.last_good
+            self.plan = Plan(standard=True, files=self.plan.files)
+        self._apply(replace(spec, background=background))
+        for section, lines in (
+            (ITEMS, (vehicle.find(CabItemsSpec) or CabItemsSpec()).items),
+            (WINDOWS, (vehicle.find(CabWindowsSpec) or CabWindowsSpec()).windows),
+            (WIPERS, (vehicle.find(CabWipersSpec) or CabWipersSpec()).wipers),
+        ):
+            self.plan.lines[section] |= {fold(k): entry(section, k, v) for k, v in lines.items()}
+        return self._build(spec.needs)
+
+    def of_file(self, file: str) -> Layout:
+        """A layout by itself. Raises ContentError if it cannot be read at all."""
+        self._read_layout(file, ())
+        return self._build(())
+
+    def _own_picture(self, vehicle: Vehicle) -> str:
+        """`ID-cab.jpg` beside the vehicle's file, or beside its parent's."""
+        parent = vehicle[GeneralSpec].parent
+        owners = vehicle.file, parent and find_vehicle(self.app.content, parent, vehicle.file)
+        stems = (f"{PurePosixPath(file).with_suffix('')}-cab" for file in owners if file)
+        return next(filter(None, map(self.files.first, stems)), "")
+
+    def _start_from(self, layout: Entry, chain: tuple[str, ...]) -> None:
+        if fold(layout.value) in (STANDARD, REMOVED, ""):
+            self.plan.standard = fold(layout.value) == STANDARD
+            return
+        known = {PurePosixPath(name).stem: name for name in self.files.names(f"{LAYOUTS}/", ".cab")}
+        file = next((file for stem, file in known.items() if fold(stem) == fold(layout.value)), "")
+        if not file:
+            cause = f"'{layout.value}' is not in `{LAYOUTS}`{suggest(layout.value, known)}"
+            raise ContentError(layout.file, layout.line, cause)
+        if file in chain or len(chain) >= MAX_LAYOUT_DEPTH:
+            cause = f"layouts build on themselves, or over {MAX_LAYOUT_DEPTH} deep"
+            raise ContentError(layout.file, layout.line, cause)
+        self._read_layout(file, chain)
+
+    def _read_layout(self, file: str, chain: tuple[str, ...]) -> None:
+        self.plan.files.add(file)
+        sections: dict[str, IniSection] = {}
+        for section in self.files.sections(file):
+            name = next((n for n in ("cab", *self.plan.lines) if fold(n) == fold(section.name)), "")
+            if not name or sections.setdefault(name, section) is not section:
+                cause = "a layout has one each of [cab], [cab items], [cab windows], [cab wipers]"
+                raise ContentError(section.file, section.line, cause)
+        head = sections.pop("cab", IniSection("cab", file, 0))
+        spec = read_spec(head, CabSpec, lambda at, name: resolve_path(self.app.content, at, name))
+        if spec.layout:
+            self._start_from(head.entries["layout"], (*chain, file))
+        self._apply(spec)
+        for name, section in sections.items():
+            self.plan.lines[name] |= section.entries
+
+    def _apply(self, spec: CabSpec) -> None:
+        self.plan.background = spec.background or self.plan.background
+        self.plan.ahead = spec.ahead or self.plan.ahead
+
+    def _build(self, needs: tuple[str, ...]) -> Layout:
+        plan, picture = self.plan, None
+        if plan.background:
+            plan.files.add(plan.background)
+            picture = self.files.picture(plan.background, self.problems, MAX_PICTURE_SIDE)
+        picture = picture or defaults.plain_background()
+        windows = self._parsed(WINDOWS, parse_window)
+        if not plan.lines[WINDOWS] and not defaults.has_windows(picture):
+            windows = {"windscreen": defaults.default_window(picture.size)}
+        background = defaults.cut_windows(picture, list(windows.values()))
+        ahead = (plan.ahead[0], plan.ahead[1]) if plan.ahead else defaults.default_ahead(background)
+        wipers = list(self._parsed(WIPERS, parse_wiper).values())
+        if not plan.lines[WIPERS]:
+            wipers = defaults.default_wipers(background)
+        items = self._standard(needs, picture.size) if plan.standard else {}
+        for folded, entry in list(plan.lines[ITEMS].items())[:MAX_ITEMS]:
+            items.pop(folded, None)
+            if fold(entry.value) not in (REMOVED, "") and (
+                item := self._placed(entry, picture.size)
+            ):
+                items[folded] = item
+        for entry in list(plan.lines[ITEMS].values())[MAX_ITEMS:][:1]:
+            self.problems.append(
+                Problem(entry.file, entry.line, f"a cab has at most {MAX_ITEMS} items")
+            )
+        return Layout(background, ahead, list(items.values()), wipers, windows, plan.files)
+
+    @contextmanager
+    def _noting(self, entry: Entry) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            self.problems.append(Problem(entry.file, entry.line, f"{entry.key}: {error}"))
+        except ContentError as error:
+            self.problems += error.problems
+
+    def _parsed(self, section: str, parse: Callable[[str], T]) -> dict[str, T]:
+        found = {}
+        for entry in list(self.plan.lines[section].values())[:MAX_ITEMS]:
+            with self._noting(entry):
+                if fold(entry.value) not in (REMOVED, ""):
+                    found[entry.key.lower()] = parse(entry.value)
+        return found
+
+    def _standard(self, needs: tuple[str, ...], size: tuple[int, int]) -> dict[str, Item]:
+        items = []
+        for name in dict.fromkeys((*(needs or defaults.EVERY_CAB), *defaults.HANDY)):
+            entry = Entry(name, "", self.plan.background, 0)
+            if name in self.app.models:
+                cit, changes = defaults.standard_cit(self.app, self.files, name)
+                with self._noting(entry):
+                    items.append(self._item(entry, Placing(cit, (0, 0), changes)))
+        return {fold(item.name): item for item in defaults.arrange(items, size)}
+
+    def _placed(self, entry: Entry, size: tuple[int, int]) -> Item | None:
+        """An item that has gone wrong stays as it last was, or shows as a placeholder."""
+        placing = item = None
+        with self._noting(entry):
+            placing = parse_placing(entry.value)
+            item = self._item(entry, placing)
+            x, y, width, height = item.box
+            if not (-width < x < size[0] and -height < y < size[1]):
+                raise ValueError(f"lies outside the picture, which is {size[0]} by {size[1]}")
+            if width > size[0] or height > size[1]:
+                item = replace(item, box=(x, y, min(width, size[0]), min(height, size[1])))
+                raise ValueError(f"is larger than the picture, which is {size[0]} by {size[1]}")
+            if not item.spec.model:
+                raise ValueError(f"{placing.cit} has no sim model: add `, model=...`")
+        name, earlier = entry.key.lower(), self.last_good.items if self.last_good else []
+        item = item or next((old for old in earlier if old.name == name), None)
+        if item is None and placing:
+            x, y, width, height = (*placing.numbers, 96, 96)[:4]
+            box = x, y, min(width, size[0]), min(height, size[1])
+            broken = CitSpec("button"), box, (Row("", name, "", 1),), (placeholder(),)
+            item = Item(name, placing.cit, *broken)
+        return item
+
+    def _item(self, entry: Entry, placing: Placing) -> Item:
+        file = cit_file(placing.cit)
+        if not self.files.exists(file):
+            near = suggest(placing.cit, cit_names(self.files))
+            raise ValueError(f"there is no file `{file}`{near}")
+        changes = [replace(entry, key=key, value=value) for key, value in placing.changes.items()]
+        spec = read_cit(self.app, with_entries(cit_section(self.files, file), changes))
+        spec = defaults.ranged(self.app, spec, self.vehicle) if self.vehicle else spec
+        item = make_item(self.app, self.files, placing.cit, spec, self.problems)
+        bitmaps = bitmap_names(self.files, spec, cit_types(self.app)[spec.type])
+        self.plan.files.update([file, *bitmaps, *needle_names(self.files, spec)])
+        x, y, width, height = (*placing.numbers, *item.box[2:])[:4]
+        return replace(item, name=entry.key.lower(), box=(x, y, width, height))

@@ -1,0 +1,89 @@
+"""What an item looks like: a few pictures laid over one another."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from PIL import Image, ImageColor
+
+from components.cab import Box, Reading
+from systems.cab.layout import Item
+
+WHOLE = (0.0, 0.0, 1.0, 1.0)
+KEPT_SPRITES = 160  # by one item; a panel makes a new one for each figure that it shows
+
+
+@dataclass(frozen=True, eq=False)
+class Sprite:
+    """An RGBA picture. It gets a texture when first drawn, which lasts as long as it does."""
+
+    image: Image.Image
+
+
+class Layer(NamedTuple):
+    sprite: Sprite
+    box: Box = WHOLE  # as fractions of the item
+    angle_deg: float = 0.0  # clockwise, about the middle of `box`
+    glow: float = 0.0  # how bright it stays in the dark
+
+
+class Art:
+    """One item at one size, with the sprites that have been made for it."""
+
+    def __init__(self, item: Item, size: tuple[int, int]) -> None:
+        self.item, self.spec, self.size = item, item.spec, size
+        self.label = item.rows[0].label
+        self._sprites: dict[Hashable, Sprite] = {}
+
+    def drawn(self, draw: Callable[..., Image.Image], *arguments: Any) -> Sprite:
+        """`draw(*arguments)`, which is called only the first time."""
+        key = (draw, *arguments)
+        sprite = self._sprites.pop(key, None) or Sprite(draw(*arguments))
+        self._sprites[key] = sprite
+        if len(self._sprites) > KEPT_SPRITES:
+            del self._sprites[next(iter(self._sprites))]
+        return sprite
+
+    def frame(self, index: int) -> Sprite:
+        """One of the item's own bitmaps."""
+        return self.drawn(self._scaled, index)
+
+    def fill(self, colour: str) -> Sprite:
+        return self.drawn(Image.new, "RGBA", (1, 1), ImageColor.getrgb(colour))
+
+    def _scaled(self, index: int) -> Image.Image:
+        return self.item.frames[index].resize(self.size, Image.Resampling.BICUBIC)
+
+
+@dataclass(frozen=True, slots=True)
+class CitType:
+    """A kind of cab item: `app.register("cit types", name, CitType(draw))` adds one.
+
+    `draw` is called when the reading changes. `works` says what the pointer does to it: `lever`
+    is dragged, `switch` is clicked, and an instrument has neither.
+    """
+
+    draw: Callable[[Art, Reading], list[Layer]]
+    help: str = ""
+    works: str = ""
+    keys: tuple[str, ...] = ()  # that it reads from a `.cit` file, beyond those that all have
+    styles: tuple[str, ...] = ()
+    size: tuple[int, int] = (120, 120)  # unless the file or its bitmap says otherwise
+    frames: int = 1  # the fewest bitmaps that it needs, if it has any
+    every_s: float = 0.1  # between looks at its sim model
+    settle_s: float = 0.0  # how long the shown value lags the true one
+    rounded: Callable[[Art, Reading], Hashable] | None = None  # equal for readings that look alike
+
+
+def flatten(layers: list[Layer], size: tuple[int, int]) -> Image.Image:
+    """The layers as one picture, by daylight."""
+    picture = Image.new("RGBA", size)
+    for sprite, (x, y, width, height), angle_deg, _ in layers:
+        scaled = sprite.image.resize(
+            (max(1, round(width * size[0])), max(1, round(height * size[1])))
+        )
+        sheet = Image.new("RGBA", size)
+        sheet.paste(scaled, (round(x * size[0]), round(y * size[1])))
+        middle = (x + width / 2) * size[0], (y + height / 2) * size[1]
+        picture.alpha_composite(sheet.rotate(-angle_deg, Image.Resampling.BICUBIC, center=middle))
+    return picture

@@ -1,0 +1,1 @@
+"""Dials, levers, switches, lamps and displays, drawn at whatever size they are needed."""

@@ -1,0 +1,85 @@
+"""A cab as its files describe it, and where it goes on a canvas of any shape."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from PIL.Image import Image
+
+from components.cab import Box, CitSpec, Point
+
+LEAST_SKY = 0.2  # of the canvas's height stays above the horizon when the top is cropped
+MOST_SIDE_CROP = 0.15
+
+
+class Row(NamedTuple):
+    """A sim model as an item shows it."""
+
+    model: str
+    label: str
+    unit: str
+    per_si: float  # how many of `unit` make one SI unit
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """A CIT in its place."""
+
+    name: str
+    cit: str
+    spec: CitSpec
+    box: Box
+    rows: tuple[Row, ...]  # its sim model, then those of `also`
+    frames: tuple[Image, ...] = ()
+    needle: Image | None = None
+
+
+class Wiper(NamedTuple):
+    x: float
+    y: float
+    length: float
+    parked_deg: float
+    furthest_deg: float
+
+
+@dataclass(eq=False)
+class Layout:
+    background: Image  # RGBA, clear where the world shows
+    ahead: Point
+    items: list[Item] = field(default_factory=list)
+    wipers: list[Wiper] = field(default_factory=list)
+    windows: dict[str, list[Point]] = field(default_factory=dict)
+    files: set[str] = field(default_factory=set)  # content names of all that it was made from
+
+
+class Fit(NamedTuple):
+    """From the background's pixels to the canvas's."""
+
+    scale: float
+    left: int
+    top: int
+
+    def point(self, x: float, y: float) -> Point:
+        return self.left + x * self.scale, self.top + y * self.scale
+
+    def box(self, box: Box) -> tuple[int, int, int, int]:
+        """In whole pixels, so that an item's figures stay sharp."""
+        x, y = self.point(box[0], box[1])
+        width, height = (max(1, round(side * self.scale)) for side in box[2:])
+        return round(x), round(y), width, height
+
+
+def fit(layout: Layout, size: tuple[int, int]) -> Fit:
+    """Fills as much of the canvas as it can without stretching, or cropping off any item."""
+    width, height = layout.background.size
+    boxes = [item.box for item in layout.items]
+    spare_top = min(
+        [(layout.ahead[1] - LEAST_SKY * height) / (1 - LEAST_SKY), *(b[1] for b in boxes)]
+    )
+    spare_side = min([MOST_SIDE_CROP * width, *(min(b[0], width - b[0] - b[2]) for b in boxes)])
+    scale = min(
+        max(size[0] / width, size[1] / height),
+        size[0] / (width - 2 * max(0.0, spare_side)),
+        size[1] / (height - max(0.0, spare_top)),
+    )
+    over_height = size[1] - round(height * scale)
+    return Fit(scale, (size[0] - round(width * scale)) // 2, min(over_height, over_height // 2))

@@ -1,0 +1,132 @@
+"""Draws the windscreen and the cab over the world, in the light of the moment."""
+
+from typing import Any
+
+import esper
+import moderngl
+import numpy as np
+
+from components.cab import Box
+from components.motion import Motion
+from components.problems import AssetChanged, Problem
+from components.train import Controls
+from components.view import Canvas, Lighting
+from components.world import Weather
+from systems.cab.art import Layer, Sprite
+from systems.cab.drawn.relief import polar
+from systems.cab.layout import Layout
+from systems.cab.painter import SHADERS, Painter, backdrop, compile_programs, tile_kinds
+from systems.cab.stage import Stage
+from systems.cab.windscreen import ARM_WIDTH, MOST_DROPS, Windscreen, wiper_picture
+from systems.core.entities import resource
+from systems.core.journal import report
+from systems.core.models import Cab, player_cab
+from systems.core.phases import Frame
+
+NIGHT = (0.085, 0.095, 0.135)  # what is left of the cab's colours with no light at all
+CAB_LIGHT = (0.86, 0.74, 0.54)
+LIGHT_STEPS = 48  # the whole sheet is drawn again at each step between day and night
+
+
+def _touch(one: Box, other: Box) -> bool:
+    return all(
+        one[axis] < other[axis] + other[axis + 2] and other[axis] < one[axis] + one[axis + 2]
+        for axis in (0, 1)
+    )
+
+
+class CabOverlay(esper.Processor):
+    painter: Painter
+    windscreen: Windscreen
+
+    def __init__(self) -> None:
+        self._programs = compile_programs(resource(Canvas).context)
+        self._revision = 0
+        self._light: object = None
+        self._neighbours: list[list[int]] = []
+        self._arms: list[Sprite] = []
+        self._drops: tuple[Any, Any] = (None, None)  # buffer and vertex array
+
+    def reload_shaders(self, change: AssetChanged) -> None:
+        if change.name.startswith(f"{SHADERS}/"):
+            try:
+                self._programs, self._revision = compile_programs(resource(Canvas).context), 0
+                report(SHADERS)
+            except (moderngl.Error, OSError) as error:
+                report(SHADERS, Problem(change.path, 0, " ".join(str(error).split())))
+
+    def process(self, frame: Frame) -> None:
+        stage, canvas, cab = resource(Stage), resource(Canvas), player_cab()
+        if not (stage.visible and stage.layout and cab):
+            return
+        weather, controls = resource(Weather), cab.get(Controls)
+        fall = max(weather.rain, weather.snow) * (resource(Lighting).in_tunnel < 0.5)
+        if stage.revision != self._revision:
+            self._set_up(stage, stage.layout, canvas.context)
+            self.windscreen.soak(fall, controls.wipers)
+        self._update_sheet(stage, relit=self._relight(controls.cab_light))
+        canvas.target.use()
+        canvas.target.viewport, canvas.target.scissor = (0, 0, *canvas.size), None
+        self._draw_glass(frame, cab, fall, weather.snow > weather.rain)
+        self.painter.copy_sheet()
+        canvas.context.enable_only(moderngl.NOTHING)
+        canvas.context.blend_func = moderngl.DEFAULT_BLENDING
+
+    def _set_up(self, stage: Stage, layout: Layout, context: Any) -> None:
+        boxes = [cit.box for _, cit, _ in stage.items]
+        picture = backdrop(layout.background, stage.fit, stage.size)
+        self.painter = Painter(context, self._programs, picture, boxes)
+        self._neighbours = [[n for n, other in enumerate(boxes) if _touch(b, other)] for b in boxes]
+        self.windscreen = Windscreen(layout, stage.fit, tile_kinds(picture, []))
+        self._arms = [
+            Sprite(wiper_picture(round(min(w.length, 2000)))) for w in self.windscreen.wipers
+        ]
+        buffer = context.buffer(reserve=MOST_DROPS * 6 * 16, dynamic=True)
+        self._drops = buffer, context.vertex_array(self._programs["drop"], buffer, "drop")
+        self._programs["drop"]["canvas"].value = stage.size
+        self._revision, self._light = stage.revision, None
+
+    def _relight(self, cab_light: bool) -> bool:
+        """Whether the light has changed enough to show."""
+        lighting = resource(Lighting)
+        day = max(0.0, min(1.0, lighting.daylight)) ** 0.7
+        steps = [round(LIGHT_STEPS * day * min(1.0, 0.35 + 0.65 * c)) for c in lighting.tint]
+        if (steps, cab_light) == self._light:
+            return False
+        self._light = steps, cab_light
+        ambient = tuple(n + (1 - n) * s / LIGHT_STEPS for n, s in zip(NIGHT, steps, strict=True))
+        sprites = self._programs["sprite"]
+        sprites["ambient"].value, sprites["darkness"].value = ambient, 1 - day
+        sprites["cab_light"].value = tuple(c * cab_light * (1 - 0.85 * day) for c in CAB_LIGHT)
+        self._programs["drop"]["sky"].value = tuple(0.2 + 0.7 * c for c in ambient)
+        return True
+
+    def _update_sheet(self, stage: Stage, relit: bool) -> None:
+        if not (relit or stage.changed):
+            return
+        drawn = [(cit.box, face.layers) for _, cit, face in stage.items]
+        if relit:
+            self.painter.repaint([((0, 0, *stage.size), drawn)])
+        else:
+            near = self._neighbours
+            self.painter.repaint(
+                [(drawn[i][0], [drawn[n] for n in near[i]]) for i in stage.changed]
+            )
+        stage.changed.clear()
+
+    def _draw_glass(self, frame: Frame, cab: Cab, fall: float, snowing: bool) -> None:
+        glass, (buffer, drops) = self.windscreen, self._drops
+        glass.step(frame.sim_dt_s, fall, abs(cab.get(Motion).speed_mps), cab.get(Controls).wipers)
+        self.painter.blending(True)
+        if glass.wet:
+            corners = np.repeat(glass.drops[glass.drops[:, 2] > 0], 6, axis=0)
+            if len(corners):
+                buffer.orphan()
+                buffer.write(corners)
+                self._programs["drop"]["snow"].value = float(snowing)
+                drops.render(vertices=len(corners))
+        for wiper, arm in zip(glass.wipers, self._arms, strict=True):
+            angle_deg, width = glass.angle_of(wiper), wiper.length * ARM_WIDTH
+            x, y = polar((wiper.x, wiper.y), wiper.length / 2, angle_deg)
+            box = x - width / 2, y - wiper.length / 2, width, wiper.length
+            self.painter.draw(Layer(arm, angle_deg=angle_deg), box)

@@ -1,0 +1,108 @@
+"""Rain and snow on the glass, and the wipers that clear it. None of it touches the simulation."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from systems.cab.drawn.relief import Relief, disc, rod
+from systems.cab.layout import Fit, Layout, Wiper
+from systems.cab.painter import CLEAR, TILE_PX
+
+MOST_DROPS = 900
+DROPS_PER_S = 150  # in the heaviest rain, standing still
+DOUBLING_SPEED_MPS = 25
+DRYING_S = 14
+STROKE_S = 1.7  # there and back
+RUNNING_RADIUS = 6.0  # a larger drop runs, down the glass or up it in the wind
+LIFTING_SPEED_MPS = 22
+BLADE_START = 0.2  # along the arm
+ARM_WIDTH = 0.09  # of the wiper's sprite, for its length
+REFERENCE_HEIGHT = 1080  # sizes here are pixels on a canvas of this height
+
+
+def wiper_picture(length: int) -> Image.Image:
+    """Points up from the middle of its bottom edge."""
+    width = max(4, round(length * ARM_WIDTH))
+    relief, x, thick = Relief((width, length)), width / 2, max(1.0, length * 0.008)
+    blade = rod((x, thick), (x, length * (1 - BLADE_START)), thick * 0.7)
+    relief.part(blade, "#0b0b0c", "matte", thick)
+    for start, end in ((0.06, 0.4), (0.74, 0.4)):
+        relief.part(
+            rod((x, length * start), (x + thick * 2.2, length * end), thick * 0.6),
+            "#1b1c1e",
+            "satin",
+            thick,
+        )
+    arm = rod((x + thick * 2.2, length * 0.4), (x, length - thick * 2), thick * 0.7, thick * 1.6)
+    relief.part(arm, "#26282b", "satin", thick * 1.2)
+    relief.part(disc((x, length - thick * 3), thick * 3), "#1b1c1e", "satin", thick * 2)
+    return relief.image()
+
+
+class Windscreen:
+    def __init__(self, layout: Layout, placed: Fit, tiles: np.ndarray) -> None:
+        self.wipers = [
+            Wiper(*placed.point(w.x, w.y), max(8, w.length * placed.scale), *w[3:])
+            for w in layout.wipers
+        ]
+        self.drops = np.zeros((MOST_DROPS, 4), np.float32)  # x, y, radius (0 if gone), stretch
+        self.stroke = 0.0  # through one wipe, from 0 to 1; 0 is parked
+        self._glass = np.argwhere(tiles == CLEAR)[:, ::-1] * TILE_PX
+        self._scale = len(tiles) * TILE_PX / REFERENCE_HEIGHT
+        self._chance = np.random.default_rng(1)
+        self._next, self._owed = 0, 0.0
+        self.wet = False
+
+    def angle_of(self, wiper: Wiper, stroke: float | None = None) -> float:
+        swing = (1 - math.cos(2 * math.pi * (self.stroke if stroke is None else stroke))) / 2
+        return wiper.parked_deg + swing * (wiper.furthest_deg - wiper.parked_deg)
+
+    def soak(self, fall: float, wiping: bool) -> None:
+        """The glass as it would be after some time in this weather."""
+        self._land(round(MOST_DROPS * min(1.0, fall * 1.5)))
+        if wiping:
+            self._wipe(0.0, 0.5)
+            self._land(round(DROPS_PER_S * fall * STROKE_S / 4))
+            self.stroke = 0.2
+
+    def step(self, dt_s: float, fall: float, speed_mps: float, wiping: bool) -> None:
+        """`fall` is how hard it rains or snows, from 0 to 1."""
+        self._owed += dt_s * fall * DROPS_PER_S * (1 + speed_mps / DOUBLING_SPEED_MPS)
+        self._land(int(self._owed))
+        self._owed %= 1
+        if self.wet:
+            self._run(dt_s, fall, speed_mps)
+        if wiping or self.stroke:
+            before, after = self.stroke, self.stroke + dt_s / STROKE_S
+            self._wipe(before, min(after, 1.0))
+            self.stroke = after % 1 if wiping or after < 1 else 0.0
+
+    def _land(self, count: int) -> None:
+        count = min(count, MOST_DROPS)
+        if not count or not len(self._glass):
+            return
+        dice = self._chance.random((count, 5))
+        rows = (self._next + np.arange(count)) % MOST_DROPS
+        tiles = self._glass[(dice[:, 0] * len(self._glass)).astype(int)]
+        self.drops[rows, :2] = tiles + (dice[:, 1:3] * 2 - 0.5) * TILE_PX
+        self.drops[rows, 2] = (2.4 + 6 * dice[:, 3] ** 3) * self._scale
+        self.drops[rows, 3] = 1 + dice[:, 4] * dice[:, 3] ** 2
+        self._next, self.wet = (self._next + count) % MOST_DROPS, True
+
+    def _run(self, dt_s: float, fall: float, speed_mps: float) -> None:
+        radius = self.drops[:, 2]
+        excess = np.maximum(radius - RUNNING_RADIUS * self._scale, 0)
+        self.drops[:, 1] += excess * (dt_s * 16 * (1 - speed_mps / LIFTING_SPEED_MPS))
+        if not fall:
+            np.maximum(radius - dt_s * 8 * self._scale / DRYING_S, 0, out=radius)
+            self.wet = bool(radius.any())
+
+    def _wipe(self, before: float, after: float) -> None:
+        strokes = [before, after, *([0.5] if before < 0.5 < after else [])]
+        for wiper in self.wipers if self.wet else ():
+            angles = [self.angle_of(wiper, stroke) for stroke in strokes]
+            x, y = self.drops[:, 0] - wiper.x, self.drops[:, 1] - wiper.y
+            past = (np.degrees(np.arctan2(x, -y)) - min(angles)) % 360
+            swept = (past <= max(angles) - min(angles)) & (np.hypot(x, y) < wiper.length)
+            self.drops[swept, 2] = 0
