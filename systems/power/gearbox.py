@@ -25,7 +25,6 @@ USUAL_GEARS = (0.22, 0.39, 0.6, 1.0)  # shares of the top speed
 # Engine speeds, as shares of the greatest
 SLIPPING_BELOW = 0.45  # the fluid flywheel lets the engine run this fast against a standing train
 CHANGE_UP_AT, CHANGE_DOWN_TO, GOVERNED_AT = 0.95, 0.8, 1.04
-TORQUE_RISE = 0.3  # for each share of speed that the engine is below its greatest
 REVS_PER_S = 0.8
 
 
@@ -38,7 +37,8 @@ def gear_speeds(car: int) -> tuple[float, ...]:
 def gear_effort_n(power_w: float, gear_mps: float, speed_mps: float) -> float:
     """At full throttle, in a gear that gives `gear_mps` at full revs."""
     revs = speed_mps / gear_mps
-    torque = 1 + TORQUE_RISE * (1 - clamp(revs, SLIPPING_BELOW))
+    turning = clamp(revs, SLIPPING_BELOW)
+    torque = 1 + turning - turning**2  # greatest at half speed; the power is greatest at full
     return power_w / gear_mps * torque * clamp((GOVERNED_AT - revs) / (GOVERNED_AT - 1))
 
 
