@@ -1,0 +1,18 @@
+// Puts the anti-aliased picture on the canvas.
+#ifdef VERTEX
+in vec2 in_corner;
+out vec2 uv;
+
+void main() {
+    uv = in_corner * 0.5 + 0.5;
+    gl_Position = vec4(in_corner, 0.0, 1.0);
+}
+#endif
+
+#ifdef FRAGMENT
+uniform sampler2D image;
+in vec2 uv;
+out vec4 colour;
+
+void main() { colour = vec4(texture(image, uv).rgb, 1.0); }
+#endif

@@ -1,0 +1,89 @@
+"""What a route's world file says, and the scenery that stands near the camera."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from components.fields import field_in, other_keys
+
+COUNTRIES = (
+    "bush", "plains", "range", "farmland", "mine", "port", "town", "suburb", "city", "forest",
+    "meadow",
+)  # fmt: skip
+SIDES = ("none", "left", "right")
+
+
+@dataclass(frozen=True, slots=True)
+class WorldSpec:
+    """The whole route."""
+
+    version: int = field_in(default=1, low=1, high=1, help="Version of this file format")
+    seed: int = field_in(default=0, high=1e9, help="Another number gives other hills and trees")
+    sea_level_m: float | None = field_in(
+        "m", default=None, low=-500, high=9000, help="By default 4 m below the lowest rail"
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class StretchSpec:
+    """The country from one kilometre post to the next stretch."""
+
+    from_km: float = field_in(key="from", low=-1e5, high=1e5, help="Kilometre post where it starts")
+    country: str = field_in(
+        default="bush", choices=COUNTRIES, help="Gives every other key its default"
+    )
+    relief_m: float | None = field_in(
+        "m", default=None, high=30, help="Depth of cuttings and height of banks"
+    )
+    hills_m: float | None = field_in("m", default=None, high=2500, help="Height of the skyline")
+    woods: float | None = field_in(default=None, high=1, help="Share of the land under trees")
+    green: float | None = field_in(default=None, high=1, help="0 is dry grass and 1 is lush")
+    fields: float | None = field_in(default=None, high=1, help="Share of open land under crops")
+    water: str = field_in(default="none", choices=SIDES, help="Side that the sea is on, going up")
+    shore_m: float = field_in("m", default=150, low=30, high=5000, help="Distance to the sea")
+    road: str = field_in(default="", choices=("", *SIDES), help="Side that a road runs on")
+    densities: dict[str, float] = other_keys(help="A kind of scenery = how many in each 100 m")
+
+
+@dataclass(frozen=True, slots=True)
+class PlacingSpec:
+    """One thing at one place."""
+
+    km: float = field_in(low=-1e5, high=1e5, help="Kilometre post")
+    kind: str = field_in(help="A stock kind of scenery, or the name of a [model]")
+    offset_m: float = field_in(
+        "m", default=0, low=-3000, high=3000, help="To the left, going up; negative for the right"
+    )
+    height_m: float = field_in("m", default=0, low=-100, high=1000, help="Above the ground")
+    turn_rad: float = field_in("deg", default=0, low=-360, high=360, help="From along the track")
+    scale: float = field_in(default=1, low=0.01, high=100, help="Factor on its size")
+
+
+@dataclass(frozen=True, slots=True)
+class ModelSpec:
+    """A glTF model as a kind of scenery."""
+
+    file: str = field_in("path", help="A .glb or .gltf file, relative to the world file")
+    scale: float = field_in(default=1, low=0.001, high=1000, help="Factor on its size")
+
+
+@dataclass(frozen=True, eq=False)
+class WorldPlan:
+    """A world file, understood. With no stretches the land is chosen to suit the route."""
+
+    transient: ClassVar[bool] = True
+    world: WorldSpec = WorldSpec()
+    stretches: tuple[StretchSpec, ...] = ()
+    placings: tuple[PlacingSpec, ...] = ()
+    models: tuple[tuple[str, ModelSpec], ...] = ()
+
+
+@dataclass(slots=True)
+class Prop:
+    """One of a fixed pool of entities, which take turns at being the scenery near the camera."""
+
+    kind: str = ""  # empty while it is spare
+    segment: int = -1
+    position: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    yaw_rad: float = 0.0
+    scale: float = 1.0
+    look: float = 0.0  # from 0 to 1: chooses among its kind's shapes and colours

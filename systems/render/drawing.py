@@ -1,0 +1,146 @@
+"""Draws the world: shadow maps, then each registered pass in order of its layer."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import esper
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from components.route import Route
+from components.view import Camera, Canvas, Viewport
+from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.phases import Frame
+from systems.render import lens
+from systems.render.daylight import Daylight
+from systems.render.quality import PRESETS
+from systems.render.scene import BLOCK_BYTES, Sunlight, scene_figures, share_light
+from systems.render.shaders import SCENE_BINDING, UNITS
+from systems.render.sky import screen_triangle
+from systems.render.stage import PASSES, DrawPass, Layer, Stage, View
+from systems.render.textures import Textures
+
+CASCADE_RADII_M = (48.0, 340.0)  # `lighting.glsl` has their ratio
+SUN_STEP_RAD = 0.002  # shadows turn by steps, since a turning map shimmers
+_SOLID_STATE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
+_NO_MATRIX = np.eye(4)
+
+
+class Drawing(esper.Processor):
+    def __init__(self, app: App, stage: Stage, textures: Textures) -> None:
+        self._app, self._stage, self._textures = app, stage, textures
+        self._passes = app.registry(PASSES)
+        self._sunlight = Sunlight()
+        self._block = stage.context.buffer(reserve=BLOCK_BYTES, dynamic=True)
+        self._screen = screen_triangle(stage.context)
+        self._shadow_map: Any = None
+        self._smooth: tuple[Any, Any, int] | None = None  # multisampled, resolved, and samples
+
+    def process(self, frame: Frame) -> None:
+        canvas, camera, context = resource(Canvas), resource(Camera), self._stage.context
+        light = self._sunlight.now(resource(Route).latitude_deg)
+        share_light(light)
+        viewport = resource(Viewport) if camera.mode == "cab" else Viewport()
+        box = lens.window_box(viewport, canvas.size)
+        view, matrix = self._view(frame, viewport, box)
+        figures = scene_figures(view, light)
+        self._textures.bind(view.preset)
+        self._block.bind_to_uniform_block(SCENE_BINDING)
+        cascades = self._cast_shadows(view, light, figures) if view.preset.shadow_px else []
+        self._write_block([matrix, *(cascades or [_NO_MATRIX] * 2)], figures)
+        samples = min(view.preset.samples, context.max_samples)
+        if samples > 1:
+            self._draw_smoothly(view, canvas.target, box, samples)
+        else:
+            self._draw(view, canvas.target, box)
+        self._stage.glares.clear()
+        context.enable_only(moderngl.NOTHING)
+        canvas.target.scissor = None
+        canvas.target.viewport = (0, 0, *canvas.size)
+        canvas.target.use()
+
+    def _view(self, frame: Frame, viewport: Viewport, box: lens.Box) -> tuple[View, lens.Matrix]:
+        canvas, camera = resource(Canvas), resource(Camera)
+        preset = PRESETS[canvas.quality]
+        rows = lens.axes(camera.yaw_rad, camera.pitch_rad, camera.roll_rad)
+        focal_px = lens.focal_length_px(camera, canvas.size)
+        across, down = viewport.vanishing
+        vanishing_px = across * canvas.size[0], (1 - down) * canvas.size[1]
+        matrix = lens.perspective(rows, focal_px, box, vanishing_px)
+        defines = ("FINE",) if preset.detail else ()
+        eye, planes = np.array(camera.eye), lens.side_planes(matrix)
+        right, up, forward = rows
+        view = View(self._stage, frame, preset, eye, right, up, forward, focal_px, planes, defines)
+        return view, matrix
+
+    def _write_block(self, matrices: list[lens.Matrix], figures: NDArray[np.float32]) -> None:
+        self._block.orphan()
+        self._block.write(np.array(matrices, np.float32).tobytes() + figures.tobytes())
+
+    def _run(self, view: View, name: str, entry: DrawPass) -> None:
+        self._app.guarded(self._passes.owners.get(name, ""), entry.draw, view)
+
+    def _draw(self, view: View, target: Any, box: lens.Box) -> None:
+        context = self._stage.context
+        target.use()
+        target.viewport = target.scissor = box
+        target.color_mask = (False,) * 4  # the sky covers whatever nothing else does
+        target.clear(depth=1.0, viewport=box)
+        target.color_mask = (True,) * 4
+        context.enable_only(_SOLID_STATE)
+        context.depth_func = "<="
+        for name, entry in sorted(self._passes.active.items(), key=lambda item: item[1].layer):
+            if entry.layer >= Layer.BLENDED:
+                context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+                context.blend_func = moderngl.DEFAULT_BLENDING
+                target.depth_mask = False
+            self._run(view, name, entry)
+        target.depth_mask = True
+        context.blend_func = moderngl.DEFAULT_BLENDING
+
+    def _draw_smoothly(self, view: View, target: Any, box: lens.Box, samples: int) -> None:
+        context, size = self._stage.context, box[2:]
+        if self._smooth is None or (self._smooth[0].size, self._smooth[2]) != (size, samples):
+            colour = context.renderbuffer(size, samples=samples)
+            many = context.framebuffer(colour, context.depth_renderbuffer(size, samples=samples))
+            self._smooth = many, context.framebuffer(context.texture(size, 4)), samples
+        many, resolved, _ = self._smooth
+        self._draw(view, many, (0, 0, *size))
+        context.copy_framebuffer(resolved, many)
+        target.use()
+        target.viewport = target.scissor = box
+        context.enable_only(moderngl.NOTHING)
+        resolved.color_attachments[0].use(0)
+        self._screen.draw(self._stage.shaders.program("copy"))
+
+    def _cast_shadows(
+        self, view: View, light: Daylight, figures: NDArray[np.float32]
+    ) -> list[lens.Matrix]:
+        """Draws the cascades side by side in one depth texture, and returns their matrices."""
+        context, side = self._stage.context, view.preset.shadow_px
+        if self._shadow_map is None or self._shadow_map.height != side:
+            depth = context.depth_texture((2 * side, side))
+            depth.filter = (moderngl.LINEAR, moderngl.LINEAR)
+            self._shadow_map = context.framebuffer(depth_attachment=depth)
+        self._shadow_map.use()
+        self._shadow_map.clear(depth=1.0)
+        context.enable_only(moderngl.DEPTH_TEST)
+        x, y, z = light.source.tolist()
+        angles = math.atan2(-y, -x), -math.asin(min(max(z, 0.03), 1.0))
+        rows = lens.axes(*(round(angle / SUN_STEP_RAD) * SUN_STEP_RAD for angle in angles))
+        matrices = []
+        for cascade, radius_m in enumerate(CASCADE_RADII_M):
+            middle = view.eye + view.forward * 0.75 * radius_m
+            matrices.append(lens.sun_box(rows, view.eye, middle, radius_m, side))
+            self._write_block([matrices[-1]] * 3, figures)
+            self._shadow_map.viewport = (cascade * side, 0, side, side)
+            planes = lens.side_planes(matrices[-1])
+            from_sun = replace(view, planes=planes, defines=("SHADOW_PASS",), shadow=True)
+            for name, entry in list(self._passes.active.items()):
+                if entry.shadows:
+                    self._run(from_sun, name, entry)
+        self._shadow_map.depth_attachment.use(UNITS["shadow_map"])
+        return matrices

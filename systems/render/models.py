@@ -1,0 +1,159 @@
+"""Modders' glTF models. One that cannot be read is reported, and a placeholder stands in."""
+
+import io
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from components.problems import AssetChanged, ContentError, Problem
+from systems.core.content import Content, beside, content_key
+from systems.core.journal import report
+from systems.render.mesh import COLOUR, NORMAL, POSITION, UV, Mesh, Paint, Vertices, unit
+
+MAX_MODEL_BYTES = 64 << 20
+MAX_TRIANGLES = 500_000
+MAX_IMAGE_PX = 4096
+MODEL_SUFFIXES = (".glb", ".gltf")
+_AXES = [2, 0, 1]  # glTF faces +z, with +x to the left and +y up
+
+
+@dataclass(frozen=True, eq=False)
+class ModelPart:
+    vertices: Vertices
+    image: Any = None  # an RGBA Pillow image, whose bottom row is at v = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    parts: tuple[ModelPart, ...]
+    size: tuple[float, float, float]
+    missing: bool = False
+
+
+def placeholder() -> Model:
+    mesh = Mesh()
+    mesh.box((0, 0, 1.5), (3, 3, 3), Paint("#e020c0", glow=0.3))
+    return Model((ModelPart(mesh.vertices()),), (3, 3, 3), missing=True)
+
+
+class Models:
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._models: dict[str, Model] = {}
+        self._files: dict[str, set[str]] = {}  # that each model was read from, or asked for
+        self.revision = 0
+
+    def get(self, name: str) -> Model:
+        if name not in self._models:
+            self._models[name] = self._read(name) or placeholder()
+        return self._models[name]
+
+    def reload(self, event: AssetChanged) -> None:
+        for name, files in list(self._files.items()):
+            if content_key(event.name) in files and (model := self._read(name)):
+                self._models[name] = model
+                self.revision += 1
+
+    def _read(self, name: str) -> Model | None:
+        files = _Files(self._content, name)
+        self._files[name] = files.asked
+        try:
+            model = _load(files)
+        except ContentError as error:
+            report(name, *error.problems)
+            return None
+        report(name, *files.problems)
+        return model
+
+
+def model_problems(content: Content, name: str) -> list[Problem]:
+    files = _Files(content, name)
+    try:
+        _load(files)
+    except ContentError as error:
+        return list(error.problems)
+    return files.problems
+
+
+class _Files:
+    """Gives trimesh the buffers and images that a model names, from within the packs only."""
+
+    def __init__(self, content: Content, name: str) -> None:
+        self._content, self.name = content, name
+        self.shown = str(content.find(name) or name)
+        self.asked: set[str] = set()
+        self.problems: list[Problem] = []
+
+    def read(self, name: str) -> bytes:
+        self.asked.add(content_key(name))
+        path = self._content.find(name)
+        if path is None:
+            raise ContentError(name, 0, "there is no such file")
+        if path.stat().st_size > MAX_MODEL_BYTES:
+            raise ContentError(path, 0, f"is larger than the limit of {MAX_MODEL_BYTES >> 20} MB")
+        return path.read_bytes()
+
+    def __getitem__(self, uri: str) -> bytes:
+        relative = unquote(uri).replace("\\", "/")
+        try:
+            if relative.startswith("/") or ":" in relative:
+                raise ContentError(relative, 0, "is outside the pack")
+            return self.read(beside(self.name, relative))
+        except ContentError as error:  # trimesh passes over a missing image in silence
+            self.problems.append(Problem(self.shown, 0, f"needs {error}"))
+            raise
+
+
+def _load(files: _Files) -> Model:
+    import trimesh
+
+    suffix = next((end for end in MODEL_SUFFIXES if files.name.lower().endswith(end)), "")
+    if not suffix:
+        raise ContentError(files.shown, 0, "a model must be a .glb or .gltf file")
+    resolver: Any = files
+    try:
+        data = files.read(files.name)
+        kind = "glb" if data.startswith(b"glTF") else "gltf"
+        data = data.removeprefix(b"\xef\xbb\xbf")
+        scene = trimesh.load_scene(io.BytesIO(data), kind, resolver=resolver)
+        nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
+        meshes = [(scene.geometry[name], matrix) for matrix, name in nodes]
+        meshes = [pair for pair in meshes if len(getattr(pair[0], "faces", ()))]
+        if sum(len(mesh.faces) for mesh, _ in meshes) > MAX_TRIANGLES:
+            raise ContentError(files.shown, 0, f"has over the limit of {MAX_TRIANGLES:,} triangles")
+        parts = tuple(_part(mesh, matrix) for mesh, matrix in meshes)
+    except ContentError as error:
+        first = (files.problems or error.problems)[0]
+        raise ContentError(first.file, first.line, first.cause) from None
+    except Exception as error:  # trimesh raises whatever a damaged file leads it into
+        raise ContentError(files.shown, 0, f"is not a glTF 2.0 model: {error!s:.80}") from None
+    if not parts or not all(np.isfinite(part.vertices).all() for part in parts):
+        raise ContentError(files.shown, 0, "holds no triangles that can be drawn")
+    length, width, height = np.ptp(np.concatenate([p.vertices[:, POSITION] for p in parts]), axis=0)
+    return Model(parts, (float(length), float(width), float(height)))
+
+
+def _part(source: Any, matrix: Any) -> ModelPart:
+    faces = source.faces[:, ::-1] if np.linalg.det(matrix) < 0 else source.faces
+    corners = faces.ravel()
+    mesh = Mesh()
+    points = source.vertices @ matrix[:3, :3].T + matrix[:3, 3]
+    mesh.triangles(points[corners][:, _AXES], Paint("#fff", gloss=0.15))
+    vertices = mesh.vertices()
+    if "vertex_normals" in source._cache:  # the file's own; without them faces are flat
+        normals = source.vertex_normals @ np.linalg.pinv(matrix[:3, :3])
+        vertices[:, NORMAL] = unit(normals[corners][:, _AXES])
+    material = getattr(source.visual, "material", None)
+    if material is None:
+        vertices[:, COLOUR] = source.visual.vertex_colors[corners, :3] / 255
+    elif material.baseColorFactor is not None:
+        vertices[:, COLOUR] = material.baseColorFactor[:3] / 255
+    image = getattr(material, "baseColorTexture", None)
+    if image is None or source.visual.uv is None:
+        return ModelPart(vertices)
+    vertices[:, UV] = source.visual.uv[corners]
+    image = image.convert("RGBA")
+    image.thumbnail((MAX_IMAGE_PX, MAX_IMAGE_PX))
+    return ModelPart(vertices, image)

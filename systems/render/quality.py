@@ -1,0 +1,43 @@
+"""The quality presets, and which one suits a renderer."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    name: str
+    detail: int  # 0 to 2, for whoever draws
+    samples: int  # for anti-aliasing; 0 for none
+    shadow_px: int  # the side of each shadow cascade; 0 for no shadows
+    land_cells: int  # along each side of each level of the land
+    line_reach_m: float  # how far away the line and what stands beside it are drawn
+    rail_reach_m: float  # beyond this the rails are painted on the ballast
+    grass_reach_m: float
+    density: float  # the share of the scenery that is placed
+    drops: int  # of rain or snow
+
+
+PRESETS = {
+    preset.name: preset
+    for preset in (
+        Preset("low", 0, 0, 0, 64, 900.0, 70.0, 70.0, 0.6, 700),
+        Preset("medium", 1, 2, 1024, 96, 1400.0, 130.0, 120.0, 0.8, 2000),
+        Preset("high", 2, 4, 2048, 128, 1900.0, 220.0, 190.0, 1.0, 4000),
+    )
+}
+_SOFTWARE = re.compile(
+    "llvmpipe|softpipe|swrast|swiftshader|software|basic render|gdi generic|svga3d|virgl", re.I
+)
+_MODEST = re.compile(r"\bU?HD Graphics|mali|videocore|\bv3d|adreno|powervr", re.I)
+
+
+def is_software(renderer: str) -> bool:
+    return bool(_SOFTWARE.search(renderer))
+
+
+def preset_for(renderer: str) -> str:
+    """The preset to start with, from OpenGL's name for the renderer."""
+    if is_software(renderer):
+        return "low"
+    return "medium" if _MODEST.search(renderer) else "high"

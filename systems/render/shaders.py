@@ -1,0 +1,101 @@
+"""Shader programs from `shaders/NAME.glsl`, with includes, variants and hot reload."""
+
+import re
+from typing import Any
+
+import moderngl
+
+from components.problems import AssetChanged, ContentError, Problem
+from systems.core.content import Content, content_key
+from systems.core.journal import report
+
+FOLDER = "shaders"
+SCENE_BINDING = 0
+# The texture unit of each sampler that is bound once for the whole picture.
+UNITS = {"shadow_map": 4, "noise_map": 5, "pattern_map": 6, "plant_map": 7}
+MAX_SHADER_BYTES = 1 << 20
+_INCLUDE = re.compile(r'\s*#include\s+"([^"]+)"')
+_ERROR = re.compile(r"\d+[:(](\d+)(?:\(\d+\))?\)?\s*:\s*(.*)")  # Mesa, Apple, AMD and NVIDIA
+Origins = list[tuple[str, int]]
+
+
+class Shaders:
+    """A broken edit is reported at its file and line, and the last good program stays in use."""
+
+    def __init__(self, context: moderngl.Context, content: Content) -> None:
+        self._context, self._content = context, content
+        self._programs: dict[tuple[str, ...], Any] = {}
+
+    def program(self, name: str, *defines: str) -> Any:
+        key = (name, *defines)
+        if key not in self._programs:
+            self._programs[key] = self._first_build(key)
+        return self._programs[key]
+
+    def reload(self, event: AssetChanged) -> None:
+        if not content_key(event.name).startswith(FOLDER + "/"):
+            return
+        problems: list[Problem] = []
+        for key in self._programs:
+            try:
+                self._programs[key] = self._build(key, self._content)
+            except ContentError as error:
+                problems += error.problems
+        report(FOLDER, *dict.fromkeys(problems))
+
+    def _first_build(self, key: tuple[str, ...]) -> Any:
+        """With no good version to keep, a pack's broken shader gives way to the stock one."""
+        try:
+            return self._build(key, self._content)
+        except ContentError as error:
+            report(FOLDER, *error.problems)
+            return self._build(key, Content())
+
+    def _build(self, key: tuple[str, ...], content: Content) -> Any:
+        lines: list[str] = []
+        origins: Origins = []
+        _expand(content, f"{key[0]}.glsl", lines, origins, set())
+        head = ["#version 330 core", *(f"#define {define}" for define in key[1:])]
+        try:
+            program = self._context.program(
+                "\n".join([*head, "#define VERTEX", *lines]),
+                "\n".join([*head, "#define FRAGMENT", *lines]),
+            )
+        except moderngl.Error as error:
+            raise _located(str(error), origins, len(head) + 1) from None
+        if (block := program.get("Scene", None)) is not None:
+            block.binding = SCENE_BINDING
+        for sampler, unit in UNITS.items():
+            set_uniform(program, sampler, unit)
+        return program
+
+
+def set_uniform(program: Any, name: str, value: object) -> None:
+    """Compilers drop the uniforms that a variant does not use; those are skipped."""
+    if (uniform := program.get(name, None)) is not None:
+        uniform.value = value
+
+
+def _expand(content: Content, name: str, lines: list[str], origins: Origins, seen: set) -> None:
+    seen.add(content_key(name))
+    path = content.find(f"{FOLDER}/{name}")
+    if path is None:
+        raise ContentError(f"{FOLDER}/{name}", 0, "there is no such shader")
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(MAX_SHADER_BYTES)
+    except OSError as error:
+        raise ContentError(path, 0, f"cannot be read: {error.strerror}") from None
+    for number, line in enumerate(text.splitlines(), 1):
+        if not (include := _INCLUDE.match(line)):
+            lines.append(line.encode("ascii", "replace").decode())
+            origins.append((str(path), number))
+        elif content_key(include[1]) not in seen:
+            _expand(content, include[1], lines, origins, seen)
+
+
+def _located(log: str, origins: Origins, head_lines: int) -> ContentError:
+    found = _ERROR.search(log)
+    if found and 0 <= (index := int(found[1]) - head_lines - 1) < len(origins):
+        return ContentError(*origins[index], found[2].strip())
+    return ContentError(origins[-1][0] if origins else FOLDER, 0, " ".join(log.split()))

@@ -1,0 +1,89 @@
+"""The sky, what falls from it, and the halos round lamps."""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from components.view import Lighting
+from components.world import Weather
+from systems.core.entities import resource
+from systems.render.drawable import Drawable
+from systems.render.quality import PRESETS
+from systems.render.shaders import set_uniform
+from systems.render.stage import View
+
+MAX_GLARES = 512
+SHOWER_M = 32.0  # drops repeat in a cube of this side round the eye; as in `shower.glsl`
+RAIN_MPS, SNOW_MPS = 8.0, 1.3
+SHUTTER_S = 0.035
+CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
+
+
+def screen_triangle(context: Any) -> Drawable:
+    corners = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
+    return Drawable([(context.buffer(corners), "2f", "in_corner")])
+
+
+def cornered(rows: Any) -> Any:
+    """Six vertices for each row: the row, then a corner of its square."""
+    vertices = np.empty((len(rows), len(CORNERS), rows.shape[1] + 2), np.float32)
+    vertices[..., :-2], vertices[..., -2:] = rows[:, None], CORNERS
+    return vertices
+
+
+class Sky:
+    def __init__(self, context: Any) -> None:
+        self._screen = screen_triangle(context)
+
+    def draw(self, view: View) -> None:
+        starry = resource(Lighting).daylight < 0.3 and not resource(Lighting).in_tunnel
+        self._screen.draw(view.program("sky", "STARS") if starry else view.program("sky"))
+
+
+class Shower:
+    """Rain or snow. Drops streak the way that they move past the eye."""
+
+    def __init__(self, context: Any) -> None:
+        seeds = np.random.default_rng(0).random((PRESETS["high"].drops, 4))
+        buffer = context.buffer(cornered(seeds))
+        self._drops = Drawable([(buffer, "4f 2f", "in_seed", "in_corner")])
+        self._fallen = np.zeros(3)
+        self._eye = np.zeros(3)
+        self._eye_velocity = np.zeros(3)
+
+    def draw(self, view: View) -> None:
+        weather, dt_s = resource(Weather), view.frame.sim_dt_s
+        amount = max(weather.rain, weather.snow) * (1 - resource(Lighting).in_tunnel) ** 4
+        if amount < 0.01:
+            return
+        if dt_s and np.abs(view.eye - self._eye).max() < SHOWER_M:
+            self._eye_velocity += 0.3 * ((view.eye - self._eye) / dt_s - self._eye_velocity)
+        self._eye = view.eye
+        snowing, to_rad = weather.snow > weather.rain, weather.wind_to_rad
+        velocity = 0.6 * weather.wind_mps * np.array((np.cos(to_rad), np.sin(to_rad), 0.0))
+        velocity[2] = -(SNOW_MPS if snowing else RAIN_MPS)
+        self._fallen += velocity * dt_s
+        program = view.program("shower")
+        set_uniform(program, "shift", tuple((self._fallen - view.eye) % SHOWER_M))
+        streak = (velocity - self._eye_velocity) * SHUTTER_S * (0.3 if snowing else 1.0)
+        set_uniform(program, "streak", tuple(streak))
+        set_uniform(program, "snowing", float(snowing))
+        self._drops.draw(program, len(CORNERS) * int(view.preset.drops * amount))
+
+
+class Glares:
+    def __init__(self, context: Any) -> None:
+        self._buffer = context.buffer(reserve=MAX_GLARES * len(CORNERS) * 9 * 4, dynamic=True)
+        names = ("in_position", "in_colour", "in_size", "in_corner")
+        self._halos = Drawable([(self._buffer, "3f 3f 1f 2f", *names)])
+
+    def draw(self, view: View) -> None:
+        if not view.stage.glares:
+            return
+        rows = np.array(view.stage.glares[:MAX_GLARES])
+        rows[:, :3] -= view.eye
+        self._buffer.orphan()
+        self._buffer.write(cornered(rows))
+        view.stage.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        self._halos.draw(view.program("glare"), len(rows) * len(CORNERS))

@@ -1,0 +1,80 @@
+"""What everything that draws the world shares: the stage, its passes, and a view of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from systems.core.content import Content
+from systems.core.phases import Frame
+from systems.render.models import Models
+from systems.render.quality import Preset
+from systems.render.shaders import Shaders
+from systems.render.signs import Signs
+
+PASSES = "draw passes"
+
+
+class Layer(IntEnum):
+    """Near things come first, so that what they hide is never shaded."""
+
+    TRAINS = auto()
+    SOLID = auto()
+    GROUND = auto()
+    PLANTS = auto()
+    DISTANCE = auto()
+    SKY = auto()
+    BLENDED = auto()  # with alpha blending, and without writing depth
+    GLARE = auto()  # the same, after all else
+
+
+class Stage:
+    transient: ClassVar[bool] = True
+
+    def __init__(self, context: Any, content: Content) -> None:
+        self.context = context
+        self.shaders = Shaders(context, content)
+        self.signs = Signs(context)
+        self.models = Models(content)
+        self.glares: list[tuple[float, ...]] = []
+
+    def glare(self, position: Any, colour: Any, size_m: float) -> None:
+        """A halo round a lamp, for this frame. It stays a few pixels wide however far away."""
+        self.glares.append((*position, *colour, size_m))
+
+
+@dataclass(slots=True)
+class View:
+    """One drawing of the world: for the picture, or for a shadow map."""
+
+    stage: Stage
+    frame: Frame
+    preset: Preset
+    eye: NDArray[np.float64]  # positions are drawn relative to this
+    right: NDArray[np.float64]
+    up: NDArray[np.float64]
+    forward: NDArray[np.float64]
+    pixels_per_rad: float
+    planes: NDArray[np.float64]  # the four sides of what is seen, facing inward
+    defines: tuple[str, ...] = ()
+    shadow: bool = False
+
+    def program(self, name: str, *defines: str) -> Any:
+        return self.stage.shaders.program(name, *self.defines, *defines)
+
+    def visible(self, centres: ArrayLike, radii: ArrayLike) -> NDArray[np.bool_]:
+        """Which of these spheres may be in sight."""
+        inside = (centres - self.eye) @ self.planes[:, :3].T + self.planes[:, 3]
+        return inside.min(axis=-1) > -np.asarray(radii)
+
+
+@dataclass(frozen=True, slots=True)
+class DrawPass:
+    """Register one under `PASSES`. With `shadows` it is also drawn into each shadow map."""
+
+    draw: Callable[[View], None]
+    layer: Layer = Layer.SOLID
+    shadows: bool = False

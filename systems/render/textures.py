@@ -1,0 +1,65 @@
+"""The textures that every shader may read, which `scripts/paint_world.py` paints."""
+
+from pathlib import Path
+from typing import Any
+
+import moderngl
+from PIL import Image
+
+from components.problems import AssetChanged, Problem
+from systems.core.content import Content, content_key
+from systems.core.journal import report
+from systems.render.quality import Preset, is_software
+from systems.render.shaders import UNITS
+from systems.render.solids import image_texture
+
+FILES = {
+    "noise_map": "scenery/noise.png",
+    "pattern_map": "scenery/patterns.png",
+    "plant_map": "scenery/plants.png",
+}
+MAX_SIDE_PX = 4096
+ANISOTROPY = 8.0
+
+
+class Textures:
+    """A pack may replace any of them. A broken one is reported, and the stock one stands in."""
+
+    def __init__(self, context: Any, content: Content) -> None:
+        self._context, self._content = context, content
+        self._software = is_software(context.info["GL_RENDERER"])
+        self._preset: Preset | None = None
+        self._textures = {sampler: self._load(name) for sampler, name in FILES.items()}
+
+    def reload(self, event: AssetChanged) -> None:
+        for sampler, name in FILES.items():
+            if content_key(event.name) == name:
+                self._textures[sampler], self._preset = self._load(name), None
+
+    def bind(self, preset: Preset) -> None:
+        for sampler, texture in self._textures.items():
+            if preset is not self._preset:
+                blended = moderngl.LINEAR_MIPMAP_LINEAR
+                cheap = moderngl.LINEAR_MIPMAP_NEAREST
+                texture.filter = (blended if preset.detail else cheap, moderngl.LINEAR)
+                texture.anisotropy = 1.0 if self._software else ANISOTROPY
+            texture.use(UNITS[sampler])
+        self._preset = preset
+
+    def _load(self, name: str) -> Any:
+        problems, image = [], Image.new("RGBA", (4, 4), (128, 128, 128, 255))
+        for path in reversed(self._content.layers(name)):
+            try:
+                image = _read(path)
+                break
+            except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+                problems.append(Problem(str(path), 0, f"is not a usable image: {error}"))
+        report(name, *problems)
+        return image_texture(self._context, image)
+
+
+def _read(path: Path) -> Image.Image:
+    with Image.open(path) as image:
+        if max(image.size) > MAX_SIDE_PX:
+            raise ValueError(f"a side is over the limit of {MAX_SIDE_PX} pixels")
+        return image.convert("RGBA")
