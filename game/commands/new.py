@@ -1,0 +1,61 @@
+"""`globalrail new`: a working copy of a template, in the user's folder."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+from components.problems import ContentError
+from game.commands._options import content_options
+from game.editors.draft import path_in
+from game.formats.text import fold, write_atomic
+from game.home import open_content, packs_folder, user_folder
+from game.templates import TEMPLATES, check_id, new_pack, new_vehicle
+from systems.core.content import Content
+
+KINDS = ("loco", "car", "route", "pack", "mod")
+
+
+@click.command("new")
+@click.argument("kind", type=click.Choice(KINDS, case_sensitive=False))
+@click.argument("new_id", metavar="ID")
+@content_options
+def command(kind: str, new_id: str, content: tuple[Path, ...], mods: tuple[str, ...]) -> None:
+    """Start a locomotive, car, route, pack or mod in your own folder, and print its path."""
+    try:
+        check_id(new_id)
+        click.echo(_create(open_content(content), kind, new_id))
+    except ValueError as error:
+        raise ContentError("", 0, str(error)) from None
+
+
+def _create(content: Content, kind: str, new_id: str) -> Path:
+    if kind == "mod":
+        from game.mods.template import new_mod
+
+        return new_mod(new_id)
+    if kind == "route":
+        from game.new_route import new_route
+        from game.routes import route_files
+
+        if fold(new_id) in map(fold, route_files(content)):
+            raise ValueError(f"there is already a route '{new_id}'; choose another id")
+        return _write(user_folder(), new_route(new_id))
+    if kind == "pack":
+        folder = path_in(packs_folder(), new_id)
+        if folder.exists():
+            raise ContentError(folder, 0, "already exists; choose another id")
+        _write(folder, new_pack(content, new_id))
+        return folder
+    return _write(user_folder(), new_vehicle(content, TEMPLATES[kind], new_id))
+
+
+def _write(folder: Path, files: Mapping[str, str | bytes]) -> Path:
+    """Writes all of the files or, if any exists, none. Returns the first one's path."""
+    paths = {path_in(folder, name): data for name, data in files.items()}
+    for path in paths:
+        if path.exists():
+            raise ContentError(path, 0, "already exists; choose another id")
+    for path, data in paths.items():
+        write_atomic(path, data)
+    return next(iter(paths))
