@@ -44,3 +44,8 @@ class AssetChanged:
 
     name: str  # within its pack, as `content_key` spells it
     path: str
+
+
+@dataclass(frozen=True, slots=True)
+class ContentSwapped:
+    """Event: a reload changed the simulation in a way that no recorded input can repeat."""

@@ -9,7 +9,7 @@ from components.problems import ContentError, Problem
 from game import checks
 from game.worlds import scratch_world
 from systems.core.app import App
-from systems.core.content import content_key
+from systems.core.content import Content, content_key
 
 PACK_FOLDERS = (
     "traction", "rolling stock", "cab items", "rail yard", "routes", "situations",
@@ -27,6 +27,15 @@ def pack_of(path: Path) -> Path | None:
     return path if holds else None
 
 
+def with_pack_of(content: Content, path: Path) -> None:
+    """Puts the pack that holds `path` on top, so that its own files are the ones that are read."""
+    pack = pack_of(path)
+    if pack and pack not in content.roots:
+        content.roots.append(pack)
+    elif pack and path.is_file() and content.find(content.name_of(path)) != path.resolve():
+        content.roots = content.roots[: content.roots.index(pack) + 1]  # a higher pack hides it
+
+
 def check_path(
     path: Path, folders: Iterable[Path] = (), mods: Iterable[str] = ()
 ) -> tuple[int, list[Problem]]:
@@ -34,10 +43,14 @@ def check_path(
     if not path.exists():
         return 0, [Problem(str(path), 0, "there is no such file or folder")]
     with scratch_world(folders, mods) as app:
-        if pack := pack_of(path):  # on top, so that its own files are the ones checked
-            app.content.roots = [*(root for root in app.content.roots if root != pack), pack]
+        with_pack_of(app.content, path)
+        roots, results = app.content.roots, []
         files = sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
-        results = [found for file in files if (found := check_file(app, file)) is not None]
+        for file in files:
+            app.content.roots = list(roots)
+            with_pack_of(app.content, file)
+            if (found := check_file(app, file)) is not None:
+                results.append(found)
     if not results and path.is_file():
         return 0, [Problem(str(path), 0, "is not a kind of file that GlobalRail reads")]
     return len(results), list(dict.fromkeys(problem for found in results for problem in found))

@@ -5,12 +5,14 @@ from pathlib import Path
 
 import esper
 
+from components.mods import Mods
 from components.problems import ContentError, Problem
 from components.train import Train
 from components.world import Clock, Origin, Player, Weather
 from game.formats.saves import damaged, read_save, write_save
 from game.formats.situation import Situation, format_situation
 from game.formats.text import write_atomic
+from game.mods.fitting import fit_mods
 from game.worlds import new_app
 from systems.core.app import App
 from systems.core.entities import resource
@@ -43,7 +45,17 @@ def revive(
         absent = ", ".join(sorted({name.partition(".")[0] for name in unknown}))
         cause = f"was saved with the mod {absent}, which is not enabled; its data is kept"
         report(source, Problem(source, 0, cause))
+    if resource(Mods).by_name:
+        fit_mods(app, only_new=True)
     return app
+
+
+def revive_like(app: App, snapshot: Snapshot) -> App:
+    """As `revive`, with the content folders and mods of a running game."""
+    app.activate()
+    wanted = [mod for mod in resource(Mods).by_name.values() if mod.wanted]
+    mods = [mod.name if mod.module_name else str(mod.source) for mod in wanted]
+    return revive(snapshot, map(Path, resource(Origin).folders), mods)
 
 
 def save_situation(app: App, path: Path) -> None:

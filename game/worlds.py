@@ -9,6 +9,7 @@ import esper
 
 from components.view import Canvas
 from game.home import open_content
+from game.mods.loading import load_mods
 from systems import features
 from systems.core.app import App
 from systems.core.entities import set_resource
@@ -21,6 +22,7 @@ PICTURE_READERS = ("game.cab_files", "game.world_files", "game.body_files")
 def new_app(folders: Iterable[Path] = (), mods: Iterable[str] = ()) -> App:
     app = App(open_content(folders))
     features.install(app, (*features.SIMULATION, *SIMULATION_READERS))
+    load_mods(app, mods)
     return app
 
 

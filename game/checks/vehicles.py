@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from components.problems import ContentError, Problem
+from game.cab_files import cab_problems
 from game.formats.ini import read_ini
 from game.formats.text import fold
 from game.formats.vehicles import PARTS_FOLDER, TYPES_FOLDER, load_vehicle, unknown_sections
@@ -31,9 +32,10 @@ def check(app: App, path: Path) -> list[Problem] | None:
 
 
 def _loaded(app: App, name: str) -> list[Problem]:
-    """Features add their own checks of a vehicle with the `check vehicle` hook."""
+    """Features and mods add their own checks of a vehicle with the `check vehicle` hook."""
     try:
         vehicle = load_vehicle(app, name)
     except ContentError as error:
         return list(error.problems)
-    return [problem for found in app.run_hooks("check vehicle", vehicle) for problem in found or ()]
+    hooked = app.run_hooks("check vehicle", vehicle)
+    return [*cab_problems(app, vehicle), *(problem for found in hooked for problem in found or ())]

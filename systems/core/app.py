@@ -29,7 +29,8 @@ class App:
         self.name = next(_world_names)
         self.content = content or Content()
         self.owner = BUILT_IN  # who is registering: a mod's name during its `install`
-        self.on_mod_error: Callable[[str, Exception], None] | None = None
+        # Given the owner of code that raised; returns whether it was a mod's fault, and dealt with
+        self.on_error: Callable[[str, Exception], bool] = lambda owner, error: False
         self.timed = False
         self._registries: dict[str, Registry[Any]] = {}
         self._hooks: dict[Any, list[Hook]] = {}
@@ -116,9 +117,10 @@ class App:
         """Adds a possible answer to "why will the train not move?"."""
         self.hook("diagnosis", explain)
 
-    def remove_owner(self, owner: str) -> None:
-        for registry in self._registries.values():
-            registry.remove_owner(owner)
+    def remove_owner(self, owner: str, kinds: tuple[str, ...] = ()) -> None:
+        """Takes out a mod's hooks, and its entries in the registries `kinds` (by default all)."""
+        for kind in kinds or self._registries:
+            self.registry(kind).remove_owner(owner)
         for name, hooks in self._hooks.items():
             self._hooks[name] = [hook for hook in hooks if hook.owner != owner]
         self._schedules.clear()
@@ -154,22 +156,23 @@ class App:
         return self._schedules[ticks]
 
     def _run(self, system: System, step: Tick | Frame) -> None:
-        if not (self.timed or system.owner):
+        started = time.perf_counter() if self.timed else 0.0
+        try:
             system.processor.process(step)
-            return
-        started = time.perf_counter()
-        self.guarded(system.owner, system.processor.process, step)
-        system.spent_s += time.perf_counter() - started
-        system.runs += 1
+        except Exception as error:
+            if not self.on_error(system.owner, error):
+                raise
+        if started:
+            system.spent_s += time.perf_counter() - started
+            system.runs += 1
 
     def guarded(self, owner: str, call: Callable[..., T], *arguments: Any) -> T | None:
         """Calls a mod's code so that its failure stops only the mod."""
         try:
             return call(*arguments)
         except Exception as error:
-            if owner == BUILT_IN or self.on_mod_error is None:
+            if not self.on_error(owner, error):
                 raise
-            self.on_mod_error(owner, error)
             return None
 
     def run_hooks(self, name: Any, *arguments: Any) -> list[Any]:

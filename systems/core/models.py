@@ -38,6 +38,11 @@ class Cab(NamedTuple):
         cars = (self.car, *esper.component_for_entity(self.train, Train).cars)
         return next((c for car in cars if (c := esper.try_component(car, kind)) is not None), None)
 
+    def every(self, kind: type[T]) -> list[T]:
+        """The component from each car that has one, front first."""
+        cars = esper.component_for_entity(self.train, Train).cars
+        return [found for car in cars if (found := esper.try_component(car, kind)) is not None]
+
 
 def cab_of(train: int) -> Cab:
     formation = esper.component_for_entity(train, Train)

@@ -18,6 +18,7 @@ import numpy as np
 
 import components
 from components.columns import Columns, Row
+from components.problems import Problem
 from systems.core.app import App
 from systems.core.entities import (
     create_with_id,
@@ -27,6 +28,7 @@ from systems.core.entities import (
     set_next_id,
     simulation_entities,
 )
+from systems.core.journal import report
 
 
 @dataclass
@@ -103,7 +105,9 @@ class Encoder:
             self.arrays[f"{key}-{value.dtype.char}"] = value
             return {"$": "array", "key": f"{key}-{value.dtype.char}"}
         if kind not in self.names:
-            raise TypeError(f"{kind.__name__} cannot be saved: register it with `app.component`")
+            raise TypeError(
+                f"{kind.__name__} cannot be saved; use plain data, or mark it transient"
+            )
         if isinstance(value, Row):
             cells = dict(zip(value.columns, value.cells.tolist(), strict=True))
             return {"$": self.names[kind], "row": value.row, "cells": cells}
@@ -201,10 +205,22 @@ def take_snapshot(app: App, *, hashed_only: bool = False) -> Snapshot:
             elif not getattr(component, "transient", False) and not (
                 hashed_only and _says_nothing(component, entity)
             ):
-                records.append(encoder.encode(component))
+                records += _record_of(encoder, component)
         entities[str(entity)] = sorted(records, key=lambda r: (r["$"], r.get("key", "")))
     data = {"next_id": next_id(), "entities": entities, "shared": encoder.shared}
     return Snapshot(data, encoder.arrays)
+
+
+def _record_of(encoder: Encoder, component: Any) -> list[Any]:
+    """A mod's component that cannot be saved is reported; it must not cost the player the game."""
+    try:
+        return [encoder.encode(component)]
+    except TypeError as error:
+        kind = type(component)
+        if kind.__module__.partition(".")[0] in ("components", "game", "systems"):
+            raise
+        report(f"unsaved {kind.__name__}", Problem("", 0, f"In {kind.__name__}: {error}"))
+        return []
 
 
 def _says_nothing(component: Any, entity: int) -> bool:
@@ -223,17 +239,32 @@ def restore_snapshot(app: App, snapshot: Snapshot) -> set[str]:
     decoder, unknown = Decoder(app, snapshot.data["shared"], snapshot.arrays), set()
     for number, records in snapshot.data["entities"].items():
         create_with_id(int(number))
-        for record in records:
-            try:
-                esper.add_component(int(number), decoder.decode(record))
-            except UnknownTypeError as error:
-                unknown.add(str(error))
-                ensure(int(number), Dormant).components.append(record)
+        unknown |= _add_records(decoder, int(number), records)
     if unknown:
         store = resource(DormantStore)
         store.shared, store.arrays = snapshot.data["shared"], snapshot.arrays
     set_next_id(snapshot.data["next_id"])
     app.run_hooks("restored")
+    return unknown
+
+
+def wake_dormant(app: App) -> None:
+    """Gives a mod that has just arrived the components that were kept for it."""
+    for _, store in esper.get_component(DormantStore):
+        decoder = Decoder(app, store.shared, store.arrays)
+        for entity, dormant in list(esper.get_component(Dormant)):
+            esper.remove_component(entity, Dormant)
+            _add_records(decoder, entity, dormant.components)
+
+
+def _add_records(decoder: Decoder, entity: int, records: list[Any]) -> set[str]:
+    unknown = set()
+    for record in records:
+        try:
+            esper.add_component(entity, decoder.decode(record))
+        except UnknownTypeError as error:
+            unknown.add(str(error))
+            ensure(entity, Dormant).components.append(record)
     return unknown
 
 

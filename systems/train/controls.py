@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-import esper
-
 from components.brakes import AirBrake, BrakeValveSpec
 from components.traction import DynamicBrakeSpec, ThrottleSpec
-from components.train import Controls, Train
+from components.train import Controls
 from systems.core.app import App
 from systems.core.models import Cab, Notch, SimModel, even_notches
 
@@ -61,12 +59,8 @@ def _in_emergency(cab: Cab) -> float:
     return float(brake_handle(cab).actions[cab.get(Controls).train_brake] == "emergency")
 
 
-def _handbrakes(cab: Cab) -> list[AirBrake]:
-    return [esper.component_for_entity(car, AirBrake) for car in cab.get(Train).cars]
-
-
 def _wind_handbrakes(cab: Cab, on: float) -> None:
-    for brake in _handbrakes(cab):
+    for brake in cab.every(AirBrake):
         brake.handbrake = on
 
 
@@ -123,7 +117,7 @@ def install(app: App) -> None:
         ),
         SimModel(
             "handbrake",
-            lambda cab: float(any(brake.handbrake for brake in _handbrakes(cab))),
+            lambda cab: float(any(brake.handbrake for brake in cab.every(AirBrake))),
             _wind_handbrakes,
             label="Handbrakes",
             help="The handbrakes of every car",

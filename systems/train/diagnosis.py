@@ -1,6 +1,5 @@
 """Why the train will not move."""
 
-import esper
 import numpy as np
 
 from components.brakes import LAP, AirBrake, BrakeValve
@@ -22,7 +21,7 @@ def why_not_moving(cab: Cab) -> list[str]:
     """Every reason that a standing train has to stay so, the most basic first."""
     if abs(speed_of(cab.train)) > STANDING_MPS:
         return []
-    units = [u for car in cab.get(Train).cars if (u := esper.try_component(car, PowerUnit))]
+    units = cab.every(PowerUnit)
     if not units:
         return ["The train has no engine"]
     controls = cab.get(Controls)

@@ -13,6 +13,7 @@ from systems.train import (
     sanding,
     traction,
 )
+from systems.train.editing import edit_field
 from systems.train.formation import index_trains
 from systems.train.placing import jump
 
@@ -25,4 +26,5 @@ def install(app: App) -> None:
     controls.install(app)
     readouts.install(app)
     app.command("jump", jump)
+    app.command("edit", edit_field)
     app.hook("restored", index_trains)

@@ -1,10 +1,12 @@
 """Putting trains on the track and taking them off."""
 
+from itertools import pairwise
+
 import esper
 import numpy as np
 
 from components.motion import Coupler, Motion, Wheels, Wreck
-from components.route import Jumped, Place, Route
+from components.route import END, SEGMENT_M, Jumped, Links, Place, Route
 from components.train import Controls, Restraints, Train, TrainSpawned
 from components.vehicle import Car, CarPlan, PhysicsSpec
 from components.world import Outcome, Player
@@ -83,6 +85,38 @@ def lay_cars(entity: int, front: Place, speed_mps: float = 0.0) -> None:
         coupler = esper.component_for_entity(car, Coupler)
         coupler.stretch_m = coupler.force_n = coupler.gear_n = 0.0
         esper.component_for_entity(car, Wheels).creep_mps = 0.0
+
+
+def relay_cars(entity: int, front: Place, rear: Place | None = None) -> None:
+    """Lines a train up behind `front` again, as it was moving, after its track or lengths changed.
+
+    With `rear`, the points under the train are first set for the road between its two ends.
+    """
+    train = esper.component_for_entity(entity, Train)
+    if rear:
+        _set_road(rear.segment, front.segment, train.heading, length_of(entity))
+    for car in train.cars:
+        motion = esper.component_for_entity(car, Motion)
+        stretch_m = esper.component_for_entity(car, Coupler).stretch_m
+        ahead_m, behind_m = (0.0, stretch_m) if train.heading > 0 else (stretch_m, 0.0)
+        centre = advance(front, -train.heading * (motion.length_m / 2 + ahead_m))
+        front = advance(centre, -train.heading * (motion.length_m / 2 + behind_m))
+        motion.segment, motion.offset_m = centre
+
+
+def _set_road(start: int, end: int, direction: int, length_m: float) -> None:
+    route, links = resource(Route), resource(Links).table
+    legs = {t.toe: (t.normal, t.reverse) for t in route.turnouts if t.direction == direction}
+    side, roads = int(direction > 0), [([start], 0.0)]
+    while roads:
+        road, run_m = roads.pop()
+        if road[-1] == end:
+            for behind, ahead in pairwise(road):
+                links[behind, side], links[ahead, 1 - side] = ahead, behind
+            return
+        for onward in legs.get(road[-1], (int(links[road[-1], side]),)):
+            if onward != END and run_m < length_m + SEGMENT_M:
+                roads.append(([*road, onward], run_m + route.segments["length_m"][onward]))
 
 
 def jump(entity: int, segment: int, offset_m: float, heading: int = 0) -> None:

@@ -1,1 +1,1 @@
-"""The inspector screens."""
+"""The inspector, and the window's side of mods and hot reload."""

@@ -1,0 +1,1 @@
+"""What `globalrail bench` measures."""

@@ -1,0 +1,107 @@
+"""`globalrail bench`: the benchmarks."""
+
+import math
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from components.view import CAMERAS, QUALITIES
+from game.benchmarks import frames, simulation
+from game.commands._options import content_options, json_option, print_json
+from game.formats.tables import format_table
+from game.formats.text import write_atomic
+from game.mods.finding import find_mod
+
+LONG_DRIVE = frames.Scene(km=168.0, frames=20_250, rate=16.0)  # three hours of the game's time
+
+
+@click.command("bench")
+@click.option("--quality", type=click.Choice(QUALITIES, False), default="low")
+@click.option("--camera", type=click.Choice(CAMERAS, False), default="cab")
+@click.option("--scaling", is_flag=True, help="Also vary the length of the train and the route.")
+@click.option("--long-drive", is_flag=True, help="Also watch memory over a three-hour drive.")
+@content_options
+@json_option
+def command(
+    quality: str,
+    camera: str,
+    scaling: bool,
+    long_drive: bool,
+    content: tuple[Path, ...],
+    mods: tuple[str, ...],
+    as_json: bool,
+) -> None:
+    """Measure the speed of the simulation and of the window."""
+    folders = tuple(str(folder.resolve()) for folder in content)
+    scene = frames.Scene(quality=quality, camera=camera, content=folders, mods=_pinned(mods))
+    figures: dict[str, Any] = {}
+
+    def add(name: str, measure: Callable[..., Any], *arguments: Any) -> None:
+        if sys.stderr.isatty():
+            click.echo(f"Measuring {name or 'the window'}...", err=True)
+        result = measure(*arguments)
+        figures.update({name: result} if name else result)
+
+    with _empty_home() as home:
+        add("realtime_factor", simulation.realtime_factor, "coal-loaded")
+        add("heavy_haul_realtime_factor", simulation.realtime_factor, "heavy-haul")
+        add("traffic_core_percent", simulation.traffic_core_percent)
+        frames.measure(replace(scene, frames=3))  # fills the caches, as any earlier launch has
+        add("", frames.measure, scene)
+        if scaling:
+            for cars, km in ((24, 170), (240, 170), (24, 1700)):
+                add(f"tick_us_{cars}_cars_{km}_km", simulation.tick_cost_us, cars, km)
+            for km in (170, 1700):
+                add(f"window_{km}_km", frames.measure, replace(scene, route=_write_line(home, km)))
+        if long_drive:
+            add("long_drive", frames.measure, replace(LONG_DRIVE, quality=quality))
+    if as_json:
+        print_json(figures)
+    else:
+        _print(figures)
+
+
+def _pinned(mods: tuple[str, ...]) -> tuple[str, ...]:
+    found = [find_mod(name) for name in mods]
+    return tuple(mod.name if mod.module_name else str(mod.source) for mod in found)
+
+
+@contextmanager
+def _empty_home() -> Iterator[Path]:
+    """The user's own files neither change the figures nor are changed."""
+    before = os.environ.get("GLOBALRAIL_HOME", "")
+    with tempfile.TemporaryDirectory(prefix="globalrail-", ignore_cleanup_errors=True) as folder:
+        os.environ["GLOBALRAIL_HOME"] = folder
+        try:
+            yield Path(folder)
+        finally:
+            os.environ["GLOBALRAIL_HOME"] = before
+
+
+def _write_line(home: Path, length_km: int) -> str:
+    """A gently winding line, the same for its first 170 km whatever its length."""
+    route_id = f"line-{length_km}"
+    folder = home / "routes" / route_id
+    rows = [
+        (km * 1000, 600 * math.sin(km / 3), 60 + 20 * math.sin(km / 5)) for km in range(length_km)
+    ]
+    write_atomic(folder / "survey.csv", format_table([("x", "y", "z"), *rows]))
+    write_atomic(folder / f"{route_id}.dat", f"[route]\nname = {route_id}\n")
+    return route_id
+
+
+def _print(figures: dict[str, Any], indent: str = "") -> None:
+    for name, value in figures.items():
+        if isinstance(value, dict):
+            click.echo(indent + name)
+            _print(value, indent + "  ")
+        else:
+            shown = f"{value:.2f}" if isinstance(value, float) else value
+            click.echo(f"{indent + name:<34}{shown}")

@@ -1,0 +1,1 @@
+"""Code mods: finding, enabling, loading and reloading them."""

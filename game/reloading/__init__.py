@@ -1,0 +1,1 @@
+"""Hot reload: the game follows its files as they are saved."""
