@@ -40,6 +40,15 @@ def route_files(content: Content) -> dict[str, str]:
     return {PurePosixPath(name).stem: name for name in names}
 
 
+def route_taken(content: Content, route_id: str) -> Path | None:
+    """A file of any route that a new one with this id would replace or hide."""
+    for name in content.names(ROUTES):
+        parts = PurePosixPath(name).parts
+        if fold(route_id) in (fold(parts[1]), fold(parts[-1].lower().removesuffix(".dat"))):
+            return content.find(route_files(content).get(parts[1], name))
+    return None
+
+
 def list_routes(content: Content) -> list[RouteListing]:
     """A route whose file is faulty is listed by its id, so that choosing it tells why."""
     listings = []

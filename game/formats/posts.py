@@ -90,7 +90,7 @@ def read_profile(rows: list[TableRow], landmarks: Collection[str] = ()) -> list[
 
 
 def read_calls(rows: list[TableRow]) -> list[tuple[TableRow, Call]]:
-    """`km, location[, arrive][, depart]`. One time is a departure, or on the last row an arrival."""
+    """`km, location[, arrive][, depart]`. One time is a departure, except on the last row."""
     columns = {
         "km": _KM,
         "name": _NAME,

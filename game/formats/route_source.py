@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from components.problems import ContentError
 from game.formats.ini import parse_ini
 from game.formats.posts import Mark, ProfilePoint, read_landmarks, read_profile
 from game.formats.route_file import RouteSpec, Work, read_works
@@ -45,8 +44,6 @@ def read_source(text: str, file: str, read: Reader) -> RouteSource:
         if found is None:
             raise work.error(f"the survey '{name}' is not in the route's folder", "survey")
         surveys[name] = _survey(*found)
-    if len(surveys[spec.survey].rows) < 2:
-        raise ContentError(surveys[spec.survey].file, 0, "a line needs at least two survey points")
     marks = read_landmarks(_rows(read(LANDMARKS)))
     profile = read_profile(_rows(read(PROFILE)), [mark.name for mark in marks])
     return RouteSource(file, spec, works, surveys, marks, profile)

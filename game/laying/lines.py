@@ -66,6 +66,8 @@ class Line:
 
 def main_line(source: RouteSource) -> Line:
     spec, survey = source.spec, source.surveys[source.spec.survey]
+    if len(survey.rows) < 2:
+        raise ContentError(survey.file, 0, "a line needs at least two survey points")
     check_corners(survey.x, survey.y, survey.rows, spec.alignment)
     length_m = float(legs_of(survey.x, survey.y)[0].sum())
     if not SHORTEST_LINE_M <= length_m <= MAX_LENGTH_KM * 1000:

@@ -44,7 +44,7 @@ def level(value: float) -> Rounded:
 
 
 def profile(at_m: Floats, heights_m: Floats, ends_m: tuple[float, float], speed: float) -> Rounded:
-    """Grades between the heights, with vertical curves; level before the first and after the last."""
+    """Grades between the heights, with vertical curves, and level beyond them."""
     if len(at_m) < 2:
         return level(float(heights_m[0]) if len(heights_m) else 0.0)
     if at_m[0] > ends_m[0] + 1:

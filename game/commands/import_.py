@@ -1,0 +1,94 @@
+"""`globalrail import`: a route from a survey or a map file."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from components.problems import ContentError
+from game.commands._options import content_options, quantity
+from game.editors.draft import path_in
+from game.formats.text import fold, write_atomic
+from game.home import open_content, user_folder
+from game.importing.importer import Choices, OpenMap, import_line, open_map
+from game.new_route import check_route_id, id_from
+from game.routes import route_figures, route_taken
+
+
+@click.command("import")
+@click.argument("file", type=Path)
+@click.option("--id", "route_id", metavar="ID", help="The route's id; else from the file's name.")
+@click.option("--list", "only_list", is_flag=True, help="List the file's lines, and stop.")
+@click.option("--line", "wanted", metavar="N|NAME", help="Which of them; else the longest.")
+@click.option("--name", default="", help="The route's name in menus.")
+@click.option("--reverse", is_flag=True, help="Count the kilometres from the other end.")
+@click.option("--speed", "speed_mps", type=quantity("kmh", "km/h", 5, 600), help="Line speed.")
+@click.option("--gauge", "gauge_m", type=quantity("mm", "mm", 380, 3000))
+@click.option("--min-radius", "least_radius_m", type=quantity("metres", "m", 20, 2000))
+@click.option("--max-grade", "steepest", type=quantity("percent", "%", 0, 14))
+@click.option("--electrified", is_flag=True, help="Put wires over the whole line.")
+@click.option("--force", is_flag=True, help="Replace a route that has this id.")
+@content_options
+def command(
+    file: Path,
+    route_id: str | None,
+    only_list: bool,
+    wanted: str | None,
+    force: bool,
+    content: tuple[Path, ...],
+    mods: tuple[str, ...],
+    **choices: Any,
+) -> None:
+    """Make a route in your folder from a survey table, or a GPX, GeoJSON, KML or KMZ file."""
+    route_id = id_from(file.stem) if route_id is None else route_id
+    if not only_list:
+        check_route_id(route_id)
+        if not force and (taken := route_taken(open_content(content), route_id)):
+            cause = "is already a route: choose another --id, or add --force to replace it"
+            raise ContentError(taken, 0, cause)
+    _progress(f"Reading {file.name}")
+    opened = open_map(file)
+    if only_list:
+        click.echo(_listing(opened))
+        return
+    line = _chosen(opened, wanted)
+    _progress(f"Laying {opened.lines[line].length_m / 1000:.1f} km of track")
+    given = Choices(**{name: value for name, value in choices.items() if value is not None})
+    files, route = import_line(opened, line, route_id, given)
+    for name, text in files.items():
+        path = path_in(user_folder(), name)
+        write_atomic(path, text)
+    figures = route_figures(route)
+    sharpest = (
+        f"sharpest curve {figures['min_radius_m']} m" if figures["min_radius_m"] else "straight"
+    )
+    click.echo(
+        f"{route.name}: {figures['length_km']:.1f} km, {sharpest}, steepest grade"
+        f" {figures['max_grade_percent']:.1f}%, {len(route.platforms)} stations\n{path}"
+    )
+
+
+def _progress(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"{text}...", err=True)
+
+
+def _listing(opened: OpenMap) -> str:
+    return "\n".join(
+        f"{number:3}  {line.length_m / 1000:7.1f} km  {line.name}".rstrip()
+        for number, line in enumerate(opened.lines, 1)
+    )
+
+
+def _chosen(opened: OpenMap, wanted: str | None) -> int:
+    if wanted is None:
+        if len(opened.lines) > 1:
+            note = "Taking the longest of these lines; --line chooses another."
+            click.echo(f"{note}\n{_listing(opened)}", err=True)
+        return 0
+    for index, line in enumerate(opened.lines):
+        if wanted.strip() == str(index + 1) or (line.name and fold(wanted) == fold(line.name)):
+            return index
+    cause = f"has no line '{wanted}'. It has:\n{_listing(opened)}"
+    raise ContentError(opened.source.file, 0, cause)
