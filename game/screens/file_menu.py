@@ -1,7 +1,103 @@
-"""The File menu."""
+"""The File menu, and the offer to recover unsaved edits."""
 
+import datetime
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from components.world import Origin
+from game.editors.draft import Draft, recoverable
+from game.formats.saves import SAVE_SUFFIX
+from game.home import user_folder
+from game.saving import save_game, save_situation
+from game.screens import previous, start
+from game.screens.loading import Load, open_file
+from game.shell import theme
+from game.shell.dialogs import Message
+from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
+from systems.core.app import App
+from systems.core.entities import resource
+
+Writer = Callable[[App, Path], None]
+STARTING_FILES = (SAVE_SUFFIX, ".txt", ".activity")
+
+
+def _write(shell: Shell, writer: Writer, path: Path) -> None:
+    if shell.app:
+        writer(shell.app, path)
+        shell.toast(f"Saved {path.stem}", theme.GOOD, "saved")
+
+
+def _save_as(shell: Shell, title: str, writer: Writer, folder: str, suffix: str) -> None:
+    accept, name = partial(_write, shell, writer), resource(Origin).name
+    name = "" if name == previous.NAME else name
+    shell.open(FilePicker(shell, title, accept, "save", (suffix,), user_folder() / folder, name))
+
+
+def _quick_save(shell: Shell) -> None:
+    name = f"Saved {datetime.datetime.now():%Y-%m-%d %H.%M.%S}{SAVE_SUFFIX}"
+    _write(shell, save_game, user_folder() / "saves" / name)
+
+
+def _start_sim(shell: Shell) -> None:
+    if shell.app:
+        shell.pacer.paused = False
+    else:
+        (previous.resume if previous.exists() else start.first_drive)(shell)
+
+
+def _dropped(shell: Shell, path: Path) -> bool:
+    if path.suffix.lower() in STARTING_FILES:
+        open_file(shell, path)
+    return path.suffix.lower() in STARTING_FILES
+
+
+def _offer_recovery(shell: Shell) -> None:
+    drafts = [draft for draft in recoverable(shell.content) if draft.editor in shell.editors]
+    for draft in drafts:
+        answers = {
+            "Recover": partial(_recover, shell, draft),
+            "Discard": draft.discard_recovery,
+            "Later": None,
+        }
+        words = f"The {draft.editor} editor had unsaved changes to {draft.subject}."
+        shell.open(Message(shell, "Recover your work?", words, dict(answers)))
+
+
+def _recover(shell: Shell, draft: Draft) -> None:
+    shell.editors[draft.editor](draft)
+
 
 
 def install(shell: Shell) -> None:
+    def own_game() -> bool:
+        """A test drive is of files that may never be saved, so it is not saved either."""
+        return shell.has_game() and not shell.trial
+
+    def free() -> bool:
+        return not shell.trial and (not shell.panels.screen or not shell.panels.screen.closable)
+
+    situation = partial(_save_as, shell, "Save situation", save_situation, "situations", ".txt")
+    game = partial(_save_as, shell, "Save game", save_game, "saves", SAVE_SUFFIX)
+    shell.menu("File/New Situation", partial(start.new_situation, shell), enabled=free)
+    shell.menu("File/Load Situation", lambda: shell.open(Load(shell)), enabled=free)
+    shell.menu("File/Save Situation", situation, enabled=own_game)
+    shell.menu("File/Save Game", game, enabled=own_game)
+    shell.menu("File/Quick Save", partial(_quick_save, shell), key="f2", enabled=own_game)
+    shell.menu(
+        "File/Start Sim",
+        partial(_start_sim, shell),
+        enabled=lambda: shell.pacer.paused if shell.app else free(),
+        group=8,
+    )
+    shell.menu(
+        "File/Start Screen",
+        lambda: shell.adopt(None),
+        enabled=lambda: own_game() and free(),
+        group=8,
+    )
     shell.menu("File/Quit", shell.quit, key="ctrl+q", anywhere=True, group=9)
+    shell.hook("leaving", previous.keep)
+    shell.hook("dropped", partial(_dropped, shell))
+    shell.later(partial(_offer_recovery, shell))

@@ -5,7 +5,10 @@ import importlib
 from game.shell.shell import Shell
 
 FEATURES = (
+    "game.shell.input.feature",
+    "game.screens.start",
     "game.screens.file_menu",
+    "game.screens.drive_menu",
     "game.editors.consist.feature",
     "game.editors.vehicle.feature",
     "game.editors.cab.feature",

@@ -93,7 +93,9 @@ class Panels:
 
     @property
     def dialog(self) -> Panel | None:
-        return next((panel for panel in reversed(self.open) if panel.modal), None)
+        """The top one. A screen that was opened from a dialog hides it until it closes."""
+        top = next((panel for panel in reversed(self.open) if panel.modal or panel.full), None)
+        return top if top and top.modal else None
 
     @property
     def visible(self) -> list[Panel]:

@@ -33,6 +33,7 @@ from game.shell import theme
 from game.shell.dialogs import Message
 from game.shell.faults import rescue
 from game.shell.gui import Gui
+from game.shell.input.bindings import Bindings
 from game.shell.menus import Action, Menus
 from game.shell.panels import P, Panel, Panels
 from game.shell.settings import load_settings, save_settings
@@ -85,7 +86,9 @@ class Shell:
         self.start_entries: list[StartEntry] = []
         self.options_pages: dict[str, Callable[[], None]] = {}  # each draws a tab of Options
         self.editors: dict[str, Callable[[Draft], Any]] = {}  # reopen a draft, by its `editor`
-        self.key_text: Callable[[str], str] = lambda name: ""  # the key of an action or control
+        self.bindings = Bindings(lambda: (self.app or self.library).models, self.menus.actions)
+        self.key_text = self.bindings.key_text  # of an action or control, by name
+        self.capture: Callable[[str], None] | None = None  # takes the next key, button or axis
         self.hooks: defaultdict[str, list[Callable[..., Any]]] = defaultdict(list)
         self.jobs: list[tuple[Callable[[], Any], str]] = []
         self._library: App | None = None
@@ -248,7 +251,7 @@ class Shell:
         if self.app:
             self.app.activate()
             if not self.trial:
-                self.run_hooks("leaving", self.app)
+                self.attempt(self.run_hooks, "leaving", self.app)
             self.app.close()
         self._take(app)
 

@@ -1,0 +1,48 @@
+"""Pause, time acceleration and Jump To."""
+
+from functools import partial
+
+from components.world import Player
+from game.screens.places import JumpTo
+from game.shell import theme
+from game.shell.shell import Shell
+from systems.core.entities import resource
+
+RATES = (1, 2, 4, 8, 16, 32)
+
+
+def _pause(shell: Shell) -> None:
+    shell.pacer.paused = not shell.pacer.paused
+
+
+def _change_rate(shell: Shell, step: int) -> None:
+    now = min(range(len(RATES)), key=lambda index: abs(RATES[index] - shell.pacer.rate))
+    shell.pacer.rate = RATES[max(0, min(len(RATES) - 1, now + step))]
+    shell.toast(f"Time ×{shell.pacer.rate:g}", theme.ACCENT, "time")
+
+
+def install(shell: Shell) -> None:
+    def has_train() -> bool:
+        return shell.has_game() and bool(resource(Player).train)
+
+    shell.menu(
+        "Drive/Pause",
+        partial(_pause, shell),
+        key="escape",
+        enabled=shell.has_game,
+        checked=lambda: shell.pacer.paused,
+        group=-1,
+    )
+    for label, step, key in (("Faster Time", 1, "page up"), ("Slower Time", -1, "page down")):
+        change = partial(_change_rate, shell, step)
+        shell.menu(f"Drive/{label}", change, key=key, enabled=shell.has_game, group=-1)
+    shell.menu("Drive/Refuel", lambda: shell.do("refuel"), enabled=has_train, group=7)
+    shell.menu(
+        "Drive/End Test Drive",
+        lambda: shell.later(shell.end_test_drive),
+        key="ctrl+e",
+        enabled=lambda: shell.trial,
+        group=9,
+    )
+    jump = partial(shell.toggle, JumpTo)
+    shell.menu("Environment/Jump To", jump, key="ctrl+j", enabled=has_train)

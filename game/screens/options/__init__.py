@@ -1,0 +1,1 @@
+"""The Options window and its pages."""

@@ -1,0 +1,91 @@
+"""Environment > Jump To, and the places on a route that a train can be put."""
+
+import esper
+from imgui_bundle import imgui
+
+from components.route import Place, Route
+from components.train import Train
+from components.world import Player
+from game.formats.values import parse_number
+from game.shell import theme, widgets
+from game.shell.panels import Panel
+from game.shell.shell import Shell
+from systems.core.entities import resource
+from systems.track.geometry import advance, km_range, overrun_m, place_at
+from systems.train.formation import end_of, km_of, length_of
+from systems.train.placing import CLEARANCE_M
+
+HEADINGS = {1: "Up the kilometres", -1: "Down the kilometres"}
+
+
+def landmark_names(route: Route) -> dict[int, str]:
+    """By index in the route's landmarks, along the line."""
+    marks = sorted(enumerate(route.landmarks), key=lambda entry: entry[1].km)
+    return {index: f"{mark.name}  (km {mark.km:.1f})" for index, mark in marks}
+
+
+def room_for(front: Place, heading: int, length_m: float) -> Place:
+    """The place, or if the train would hang off the end of the line the first one that fits."""
+    short_m = overrun_m(advance(front, -heading * length_m))
+    if short_m:
+        return advance(front, heading * (short_m + CLEARANCE_M))
+    return advance(front, -heading * CLEARANCE_M) if overrun_m(advance(front, heading)) else front
+
+
+class JumpTo(Panel):
+    """The three ways to name a place follow each other; the one changed last decides."""
+
+    title = "Jump to"
+    modal = needs_game = True
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.train = resource(Player).train
+        self.heading = esper.component_for_entity(self.train, Train).heading
+        self.landmarks = landmark_names(resource(Route))
+        self.place, self.landmark, self.fault = end_of(self.train), -1, ""
+        self.km, self.segment = f"{km_of(self.train):.2f}", str(self.place.segment)
+
+    def draw(self) -> None:
+        route = resource(Route)
+        if self.landmarks:
+            names = {-1: "Choose one"} | self.landmarks
+            landmark = widgets.choice(widgets.field("Landmark"), self.landmark, names)
+            if landmark not in (self.landmark, -1):
+                mark = route.landmarks[landmark]
+                self.place, self.fault = place_at(route, mark.km, mark.track), ""
+                self.landmark, self.km = landmark, f"{mark.km:.2f}"
+                self.segment = str(self.place.segment)
+        typed_km, self.km = imgui.input_text(widgets.field("Kilometre"), self.km)
+        typed_segment, self.segment = imgui.input_text(widgets.field("Segment"), self.segment)
+        if typed_km or typed_segment:
+            self.landmark, self.fault = -1, ""
+            try:
+                (self._follow_km if typed_km else self._follow_segment)(route)
+            except ValueError as error:
+                self.fault = str(error)
+        self.heading = widgets.choice(widgets.field("Heading"), self.heading, HEADINGS)
+        if self.fault:
+            widgets.text(self.fault, theme.DANGER)
+        pressed = widgets.buttons("Jump", "Cancel", ready=not self.fault)
+        if pressed == "Cancel" or (pressed and self._jump()):
+            self.close()
+
+    def _follow_km(self, route: Route) -> None:
+        km, (low, high) = parse_number(self.km), km_range(route)
+        if not low <= km <= high:
+            raise ValueError(f"{route.name} runs from km {low:g} to {high:.2f}")
+        self.place = place_at(route, km)
+        self.segment = str(self.place.segment)
+
+    def _follow_segment(self, route: Route) -> None:
+        number = parse_number(self.segment)
+        if not (number.is_integer() and 0 <= number < len(route.segments)):
+            raise ValueError(f"{route.name} has segments 0 to {len(route.segments) - 1}")
+        segment = route.segments[int(number)]
+        self.place = Place(int(number), float(segment["length_m"]) / 2)
+        self.km = f"{(segment['km0'] + segment['km1']) / 2:.2f}"
+
+    def _jump(self) -> bool:
+        front = room_for(self.place, self.heading, length_of(self.train))
+        return self.shell.do("jump", self.train, *front, self.heading)

@@ -1,0 +1,1 @@
+"""Keys, the mouse and controllers, and what they are bound to."""
