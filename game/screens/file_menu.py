@@ -69,7 +69,6 @@ def _recover(shell: Shell, draft: Draft) -> None:
     shell.editors[draft.editor](draft)
 
 
-
 def install(shell: Shell) -> None:
     def own_game() -> bool:
         """A test drive is of files that may never be saved, so it is not saved either."""

@@ -27,7 +27,10 @@ def open_file(shell: Shell, path: Path) -> None:
 def _listing(shell: Shell) -> list[tuple[Path, str, str]]:
     """Each file, its kind and its date: the player's own first, from the newest."""
     content, found = shell.content, []
-    kinds = {"Situation": content.names("situations"), "Saved game": content.names("saves", SAVE_SUFFIX)}
+    kinds = {
+        "Situation": content.names("situations"),
+        "Saved game": content.names("saves", SAVE_SUFFIX),
+    }
     for kind, names in kinds.items():
         for path in filter(None, map(content.find, names)):
             if path != previous.exact_file() or not previous.lines_file().is_file():
@@ -60,7 +63,9 @@ class Load(Panel):
 
     def _table(self) -> bool:
         opened = False
-        flags = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
+        flags = (
+            imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
+        )
         if imgui.begin_table("files", 3, flags, (0, -widgets.buttons_height())):
             imgui.table_setup_column("Name", imgui.TableColumnFlags_.width_stretch)
             imgui.table_setup_column("Kind", imgui.TableColumnFlags_.width_fixed, em(5.5))

@@ -31,13 +31,14 @@ class NewSituation(Panel):
     modal = True
     size = (32, 0)
 
-    def __init__(self, shell: Shell, setup: Setup | None = None) -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.setup = setup or Setup(route=DEFAULT_ROUTE, train=DEFAULT_TRAIN, weather="dry")
+        self.setup = Setup(route=DEFAULT_ROUTE, train=DEFAULT_TRAIN, weather="dry")
         self.routes = {route.id: route for route in list_routes(shell.content)}
         self.trains = {train.id: train.name for train in list_trains(shell.content)}
         self.time, self.name, self.start = "08:00", "", -1
         self._read_route()
+        shell.hook("train saved", self._train_saved)
 
     def _read_route(self) -> None:
         self.route: Route | None = None
@@ -87,19 +88,17 @@ class NewSituation(Panel):
         train = widgets.choice(label, setup.train, self.trains)
         imgui.same_line()
         if widgets.button("Add Train", width=-1, help="Build a new consist"):
-            self._add_train()
+            self.shell.menus.actions["add_train"].call()
         self.start = widgets.choice(widgets.field("Start at"), self.start, self.places)
         heading = widgets.choice(widgets.field("Heading"), setup.heading or 1, HEADINGS)
         self.setup = replace(setup, timetable=timetable, train=train, heading=heading)
 
-    def _add_train(self) -> None:
-        from game.editors.consist.feature import add_train
+    def _train_saved(self, train: str) -> None:
+        self.trains = {entry.id: entry.name for entry in list_trains(self.shell.content)}
+        self.setup = replace(self.setup, train=train)
 
-        def come_back(train: str) -> None:
-            self.trains = {entry.id: entry.name for entry in list_trains(self.shell.content)}
-            self.setup = replace(self.setup, train=train)
-
-        add_train(self.shell, come_back)
+    def closed(self) -> None:
+        self.shell.hooks["train saved"].remove(self._train_saved)
 
     def _typing_fault(self) -> str:
         try:

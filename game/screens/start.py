@@ -114,12 +114,18 @@ class StartScreen(Panel):
 
     def _card(self, name: str, size: ImVec2) -> bool:
         pressed = imgui.invisible_button(name, size)
-        draw, low, high = imgui.get_window_draw_list(), imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        draw, low, high = (
+            imgui.get_window_draw_list(),
+            imgui.get_item_rect_min(),
+            imgui.get_item_rect_max(),
+        )
         corner, foot = em(0.35), low.y + size.x * CARD_SHAPE
         draw.add_rect_filled(low, high, packed(theme.NIGHT, 0.94), corner)
         if texture := self._texture(name):
             picture, top = self.shell.textures.ref(texture), imgui.ImDrawFlags_.round_corners_top
-            draw.add_image_rounded(picture, low, (high.x, foot), (0, 0), (1, 1), 0xFFFFFFFF, corner, top)
+            draw.add_image_rounded(
+                picture, low, (high.x, foot), (0, 0), (1, 1), 0xFFFFFFFF, corner, top
+            )
         draw.add_text((low.x + em(0.5), foot + em(0.28)), packed(theme.TEXT), name)
         if imgui.is_item_hovered():
             draw.add_rect(low, high, packed(theme.ACCENT), corner, em(0.12))
@@ -132,7 +138,11 @@ class StartScreen(Panel):
 
 def _entry(entry: StartEntry, primary: bool, blurb: bool) -> bool:
     pressed = imgui.invisible_button(entry.label, (-1, em(2.58 if blurb else 1.7)))
-    draw, low, high = imgui.get_window_draw_list(), imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    draw, low, high = (
+        imgui.get_window_draw_list(),
+        imgui.get_item_rect_min(),
+        imgui.get_item_rect_max(),
+    )
     hovered = imgui.is_item_hovered()
     if primary:
         draw.add_rect_filled(low, high, packed(theme.ACCENT, 1.0 if hovered else 0.92), em(0.35))
@@ -140,9 +150,13 @@ def _entry(entry: StartEntry, primary: bool, blurb: bool) -> bool:
         draw.add_rect_filled(low, high, packed(theme.TEXT, 0.17 if hovered else 0.06), em(0.35))
     ink, faint = (theme.NIGHT, theme.FIELD) if primary else (theme.TEXT, theme.MUTED)
     left = low.x + em(0.8)
-    draw.add_text(theme.typeface(True), em(1.15), (left, low.y + em(0.22)), packed(ink), entry.label)
+    draw.add_text(
+        theme.typeface(True), em(1.15), (left, low.y + em(0.22)), packed(ink), entry.label
+    )
     if blurb:
-        draw.add_text(theme.typeface(), em(0.92), (left, low.y + em(1.36)), packed(faint), entry.blurb)
+        draw.add_text(
+            theme.typeface(), em(0.92), (left, low.y + em(1.36)), packed(faint), entry.blurb
+        )
     else:
         widgets.tip(entry.blurb)
     return pressed or (primary and widgets.enter_pressed())

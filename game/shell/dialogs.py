@@ -38,6 +38,22 @@ class Message(Panel):
                 answer()
 
 
+class Unsaved(Message):
+    """The game could not be saved on leaving it. `waiting` is the one that was to follow."""
+
+    def __init__(
+        self, shell: "Shell", error: Exception, go_on: Callable[[], Any], waiting: Any = None
+    ) -> None:
+        answers = {"Go back": self.ask_to_close, "Leave without saving": go_on}
+        super().__init__(shell, "Your work is not saved", str(error), answers)
+        self.waiting = waiting
+
+    def ask_to_close(self) -> None:
+        self.close()
+        if self.waiting:
+            self.waiting.close()
+
+
 class Prompt(Panel):
     """Asks for a line of text. `accept` refuses it by raising ValueError, in the player's words."""
 

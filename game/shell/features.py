@@ -9,6 +9,7 @@ FEATURES = (
     "game.screens.start",
     "game.screens.file_menu",
     "game.screens.drive_menu",
+    "game.screens.displays.feature",
     "game.editors.consist.feature",
     "game.editors.vehicle.feature",
     "game.editors.cab.feature",
@@ -19,6 +20,8 @@ FEATURES = (
     "game.screens.lessons.feature",
     "game.screens.library.feature",
     "game.screens.inspector.feature",
+    "game.screens.options.feature",
+    "game.screens.help",
 )
 
 

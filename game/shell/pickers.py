@@ -83,18 +83,16 @@ class FilePicker(Panel):
     def _list(self) -> bool:
         """True if a file was double-clicked."""
         opened, entries = False, self.entries
-        clipper = imgui.ListClipper()
-        clipper.begin(len(entries))
-        while clipper.step():
-            for is_file, name in entries[clipper.display_start : clipper.display_end]:
-                imgui.push_style_color(imgui.Col_.text, theme.TEXT if is_file else theme.ACCENT)
-                label = widgets.plain(name) + "/" * (not is_file)
-                clicked, _ = imgui.selectable(label, name == self.name, DOUBLE_CLICKS)
-                imgui.pop_style_color()
-                if clicked and is_file:
-                    self.name, opened = name, imgui.is_mouse_double_clicked(0)
-                elif clicked and not imgui.is_mouse_double_clicked(0):
-                    self._enter(self.folder / name)
+        for index in widgets.visible_rows(len(entries)):
+            is_file, name = entries[index]
+            imgui.push_style_color(imgui.Col_.text, theme.TEXT if is_file else theme.ACCENT)
+            label = widgets.plain(name) + "/" * (not is_file)
+            clicked, _ = imgui.selectable(label, name == self.name, DOUBLE_CLICKS)
+            imgui.pop_style_color()
+            if clicked and is_file:
+                self.name, opened = name, imgui.is_mouse_double_clicked(0)
+            elif clicked and not imgui.is_mouse_double_clicked(0):
+                self._enter(self.folder / name)
         return opened
 
     def dropped(self, path: Path) -> bool:

@@ -30,7 +30,7 @@ from game.home import user_folder
 from game.launch import launch
 from game.setup import Setup
 from game.shell import theme
-from game.shell.dialogs import Message
+from game.shell.dialogs import Message, Unsaved
 from game.shell.faults import rescue
 from game.shell.gui import Gui
 from game.shell.input.bindings import Bindings
@@ -248,10 +248,17 @@ class Shell:
         """`adopt`, for a job that is running between frames already."""
         if app:
             self._equip(app)
+        try:
+            if self.app and not self.trial:
+                self.app.activate()
+                self.run_hooks("leaving", self.app)
+        except ContentError as error:
+            self.open(Unsaved(self, error, lambda: self.later(lambda: self._replace(app)), app))
+        else:
+            self._replace(app)
+
+    def _replace(self, app: App | None) -> None:
         if self.app:
-            self.app.activate()
-            if not self.trial:
-                self.attempt(self.run_hooks, "leaving", self.app)
             self.app.close()
         self._take(app)
 
@@ -315,8 +322,7 @@ class Shell:
                 self.run_hooks("leaving", game)
             self.running = False
         except ContentError as error:
-            answers = {"Go back": None, "Quit without saving": self._stop}
-            self.open(Message(self, "Your work is not saved", str(error), answers))
+            self.open(Unsaved(self, error, self._stop))
         self.activate()
 
     def _stop(self) -> None:

@@ -29,6 +29,7 @@ GOOD = _colour(0x5CCB8A)
 WARNING = _colour(0xFF9A4D)
 DANGER = _colour(0xFF6B61)
 INFO = _colour(0x6CB6F0)
+SIGN_RED = _colour(0xD92B2B)
 CLEAR = _colour(0, 0.0)
 
 

@@ -1,6 +1,6 @@
 """Small parts that give every screen the same look."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from imgui_bundle import ImVec2, ImVec4, imgui
@@ -69,7 +69,7 @@ def button(
     return pressed
 
 
-def buttons(*labels: str, ready: bool = True) -> str:
+def buttons(*labels: str, ready: bool = True, enter: bool = True) -> str:
     """A dialog's last row; returns the label pressed, or "".
 
     The first is the main one: Enter presses it, and it is disabled unless `ready`.
@@ -80,7 +80,7 @@ def buttons(*labels: str, ready: bool = True) -> str:
     imgui.spacing()
     spare -= style.item_spacing.x * (len(labels) - 1)
     imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + max(0.0, spare))
-    pressed = labels[0] if ready and enter_pressed() else ""
+    pressed = labels[0] if ready and enter and enter_pressed() else ""
     for index, (label, width) in enumerate(zip(labels, widths, strict=True)):
         if index:
             imgui.same_line()
@@ -141,6 +141,14 @@ def key_cap(name: str) -> None:
     left = at.x + (width - imgui.calc_text_size(name).x) / 2
     draw.add_text((left, at.y), theme.packed(theme.TEXT), name)
     imgui.dummy((width, em()))
+
+
+def visible_rows(count: int) -> Iterator[int]:
+    """The numbers of the rows that are in view, of a list or table whose rows are of one height."""
+    clipper = imgui.ListClipper()
+    clipper.begin(count)
+    while clipper.step():
+        yield from range(clipper.display_start, clipper.display_end)
 
 
 def fitted(size: tuple[float, float], room: tuple[float, float]) -> ImVec2:

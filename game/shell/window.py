@@ -50,7 +50,7 @@ class Window:
             raise ContentError("", 0, NO_OPENGL.format(error=error)) from error
         self.context.gc_mode = "auto"
         self.native.minimum_size = SMALLEST
-        self.full_screen = self.minimised = False
+        self.full_screen = self.minimised = self.resized = False
         self.size, self.pixels_per_point = size, 1.0
         self.measure()
 
@@ -66,6 +66,7 @@ class Window:
         elif event.type in (pygame.WINDOWRESTORED, pygame.WINDOWSHOWN, pygame.WINDOWMAXIMIZED):
             self.minimised = False
         elif event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
+            self.resized = True
             self.measure()
 
     def set_full_screen(self, on: bool) -> None:

@@ -37,8 +37,10 @@ def note(label, box=None):
     left, top = max(low[0], clip.min.x), max(low[1], clip.min.y)
     right, bottom = min(high[0], clip.max.x), min(high[1], clip.max.y)
     if not window.hidden and left < right and top < bottom:
-        name = (shown or hidden.lstrip("#")).replace("\u200b", "")
-        drawing.append((name, [left, top, right, bottom], window.root_window.name))
+        stable = label.partition("###")[2]
+        for name in dict.fromkeys(filter(None, (shown or hidden, stable))):
+            box = [left, top, right, bottom]
+            drawing.append((name.replace("\u200b", ""), box, window.root_window.name))
 
 
 def watch_widget(real):

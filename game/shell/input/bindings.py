@@ -114,14 +114,17 @@ class Bindings:
         return [c for c in self.commands.values() if not {*inputs}.isdisjoint(self.inputs(c))]
 
     def key_text(self, name: str) -> str:
+        return " ".join(self.keys_of(name))
+
+    def keys_of(self, name: str) -> list[str]:
         """A command's key as the player reads it; both keys for a control that has two."""
         commands = self.commands
         for names in ((name,), (f"{name}_down", f"{name}_up")):
             inputs = (self.inputs(commands[each]) for each in names if each in commands)
             keys = [key for each in inputs if (key := next(filter(is_key, each), ""))]
             if keys:
-                return " ".join(map(shown, keys))
-        return ""
+                return list(map(shown, keys))
+        return []
 
     def bind(self, command: Command, inputs: tuple[str, ...]) -> None:
         path = keys_file()

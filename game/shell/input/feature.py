@@ -4,6 +4,7 @@ from game.shell.input import looking
 from game.shell.input.controllers import Controllers
 from game.shell.input.driving import Driving
 from game.shell.input.keyboard import Keyboard
+from game.shell.input.mouse import Mouse
 from game.shell.shell import Shell
 
 KEYS_FILE_EVERY_S = 0.5
@@ -17,6 +18,7 @@ def install(shell: Shell) -> None:
     shell.hook("update", controllers.update)
     shell.hook("update", driving.update)
     shell.hook("leaving", lambda _: shell.trial or driving.release_all())
+    shell.hook("overlay", Mouse(shell).draw)
     looking.install(shell, driving)
     due_in_s = 0.0
 

@@ -14,7 +14,10 @@ ZOOMS = (0.4, 5.0)
 
 
 def turn(left_rad: float, up_rad: float) -> None:
+    """The cab is a flat picture, so to look around from it is to put one's head out."""
     camera = resource(Camera)
+    if camera.mode == "cab" and (left_rad or up_rad):
+        camera.mode = "head-out"
     camera.look_yaw_rad = math.remainder(camera.look_yaw_rad + left_rad, math.tau)
     camera.look_pitch_rad = min(STEEPEST_RAD, max(-STEEPEST_RAD, camera.look_pitch_rad + up_rad))
 

@@ -1,0 +1,83 @@
+"""After a derailment or collision: what happened, why, and how to go on."""
+
+import esper
+
+from components.motion import Wreck
+from components.train import Train
+from components.world import Outcome, Player
+from game.screens.places import room_for
+from game.shell import theme, widgets
+from game.shell.input.looking import use_camera
+from game.shell.panels import Panel
+from game.shell.shell import Shell
+from systems.core.entities import resource
+from systems.train.formation import end_of, length_of
+
+TITLES = {"derailed": "Derailed", "collided": "Collision"}
+RETRY_BEFORE_S = 90
+LESSONS = {
+    "overturned": "Too fast for the curve. Brake for each limit on the track monitor before you"
+    " reach it: a long train's air takes many seconds to bite.",
+    "flange climb": "The wheels were forced up the outer rail. Take curves within the limit, and"
+    " do not bunch the slack hard with the dynamic or independent brake in one.",
+    "stringlined": "Hard pulling drew the cars over the inside of the curve. Ease the throttle"
+    " until light cars are through, and let the brakes release fully before you pull.",
+    "buffer stop": "The train ran out of track. The track monitor shows a buffer stop as a red"
+    " bar; come up to it at a walking pace.",
+    "collision": "The line was occupied. Be ready to stop at each signal after a caution, and"
+    " close up to other cars at a walking pace.",
+}
+
+
+class Accident(Panel):
+    title = "What happened"
+    size = (31, 0)
+    anchor = (0.5, 1.0)
+    needs_game = True
+
+    def draw(self) -> None:
+        outcome, train = resource(Outcome), resource(Player).train
+        if outcome.ended not in TITLES or not train:
+            self.close()
+            return
+        with theme.font(1.5, bold=True):
+            widgets.text(TITLES[outcome.ended], theme.DANGER)
+        widgets.text(outcome.why.rstrip(".") + ".")
+        if lesson := LESSONS.get(_first_cause(train)):
+            widgets.note(lesson)
+        pressed = widgets.buttons("Retry from before", "Put back on the rails", "Look around")
+        if pressed == "Retry from before":
+            from game.screens.railway.retry import retry
+
+            retry(self.shell, RETRY_BEFORE_S)
+        elif pressed == "Put back on the rails":
+            self._rerail(train)
+        elif pressed:
+            self.close()
+
+    def _rerail(self, train: int) -> None:
+        heading = esper.component_for_entity(train, Train).heading
+        if self.shell.do("jump", train, *room_for(end_of(train), heading, length_of(train))):
+            use_camera(self.shell, "cab")
+
+
+def _first_cause(train: int) -> str:
+    cars = esper.component_for_entity(train, Train).cars
+    wrecks = [wreck for car in cars if (wreck := esper.try_component(car, Wreck))]
+    return min(wrecks, key=lambda wreck: wreck.time_s).cause if wrecks else ""
+
+
+def is_wrecked(shell: Shell) -> bool:
+    return shell.has_game() and resource(Outcome).ended in TITLES
+
+
+class AccidentWatch:
+    def __init__(self, shell: Shell) -> None:
+        self.shell, self._wrecked = shell, False
+
+    def update(self, dt_s: float) -> None:
+        shell, before, self._wrecked = self.shell, self._wrecked, is_wrecked(self.shell)
+        if self._wrecked and not before:
+            shell.pacer.rate = 1
+            use_camera(shell, "chase")
+            shell.open(Accident(shell))

@@ -1,0 +1,43 @@
+"""Puts the displays into the window, and into the View menu."""
+
+from functools import partial
+
+from game.screens.displays.accident import Accident, AccidentWatch, is_wrecked
+from game.screens.displays.handling import TrainHandling
+from game.screens.displays.hud import Hud, notices_of
+from game.screens.displays.panel import toggle_display
+from game.screens.displays.problems import ProblemWatch
+from game.screens.displays.timetable import TimetableDisplay
+from game.shell.shell import Shell
+
+DISPLAYS = {"Track Monitor": "f4", "HUD": "f5", "Train Handling": "f6", "Timetable": "f7"}
+
+
+def _is_shown(shell: Shell, name: str) -> bool:
+    return name in shell.settings.displays
+
+
+def _follow_settings(shell: Shell, dt_s: float) -> None:
+    TrainHandling.follow_settings(shell)
+    TimetableDisplay.follow_settings(shell)
+
+
+def install(shell: Shell) -> None:
+    for label, key in DISPLAYS.items():
+        shell.menu(
+            f"View/{label}",
+            partial(toggle_display, shell, label.lower()),
+            key=key,
+            enabled=shell.has_game,
+            checked=partial(_is_shown, shell, label.lower()),
+        )
+    show_accident = partial(shell.toggle, Accident)
+    shell.menu("Drive/What Happened", show_accident, enabled=partial(is_wrecked, shell), group=7)
+    hud, problems = Hud(shell), ProblemWatch(shell)
+    shell.hook("update", partial(_follow_settings, shell))
+    shell.hook("update", problems.update)
+    shell.hook("update", AccidentWatch(shell).update)
+    shell.hook("overlay", hud.draw)
+    shell.hook("status", problems.draw_status)
+    shell.hook("status", hud.draw_status)
+    shell.hook("adopted", notices_of(shell))

@@ -1,0 +1,132 @@
+"""The cards in the corners of the view, the status line, and the game's notices."""
+
+from collections.abc import Callable
+
+from imgui_bundle import imgui
+
+from components.route import Route
+from components.world import Clock, Notice, Outcome, Player, Recording
+from game.formats.values import format_time
+from game.screens.displays import handles, track_monitor
+from game.screens.displays.sketch import CENTRE, RIGHT, Redrawn, Sketch
+from game.screens.displays.units import Units
+from game.shell import theme, widgets
+from game.shell.shell import Shell
+from game.shell.theme import em
+from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.models import player_cab
+from systems.train.formation import km_of
+
+MARGIN_EM, BAR_EM = 0.5, 1.55
+GRAVE_NOTICES = {"derailed", "collided", "coupler broke", "buffer stop", "stalled"}
+
+
+class Hud:
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        # The periods differ, so that the cards are seldom worked out in the same frame.
+        self._handles = Redrawn(self._sketch_handles, 0.11)
+        self._reasons = Redrawn(self._sketch_reasons, 0.37)
+        self._monitor = Redrawn(self._sketch_monitor, 0.19)
+        self._status = Redrawn(self._sketch_status, 0.23)
+        self._handles_em = 0.0
+        self._status_left = 0.0
+
+    @property
+    def units(self) -> Units:
+        return Units(self.shell.settings.imperial)
+
+    def _occasion(self) -> tuple[object, ...]:
+        """What makes a card stale at once."""
+        shell = self.shell
+        inputs = len(resource(Recording).inputs)
+        return id(shell.app), shell.window.size, id(shell.settings), shell.pacer.paused, inputs
+
+    def draw(self) -> None:
+        draw, occasion = imgui.get_background_draw_list(), self._occasion()
+        settings = self.shell.settings
+        if resource(Player).train:
+            if "hud" in settings.displays:
+                self._handles.draw(draw, occasion)
+                if settings.hints and not resource(Outcome).ended:
+                    self._reasons.draw(draw, (occasion, self._handles_em))
+            if "track monitor" in settings.displays:
+                self._monitor.draw(draw, occasion)
+        if self.shell.pacer.paused:
+            self._sketch_paused().replay(draw)
+
+    def draw_status(self) -> None:
+        shell = self.shell
+        if shell.trial and widgets.button("Back to the editor", primary=True):
+            shell.later(shell.end_test_drive)
+        if shell.app and not shell.panels.screen:
+            self._status_left = imgui.get_cursor_screen_pos().x
+            self._status.draw(imgui.get_window_draw_list(), self._occasion())
+
+    def _corner(self, width_em: float = 0) -> Sketch:
+        """At the top left, or given a card's width at the top right."""
+        right = self.shell.window.size[0] - em(MARGIN_EM + width_em)
+        return Sketch((round(right if width_em else em(MARGIN_EM)), round(em(BAR_EM + MARGIN_EM))))
+
+    def _sketch_handles(self) -> Sketch:
+        sketch, app, cab = self._corner(), self.shell.app, player_cab()
+        if app and cab:
+            self._handles_em = handles.draw_handles(sketch, app, cab, self.units)
+        return sketch
+
+    def _sketch_reasons(self) -> Sketch:
+        sketch, app, cab = self._corner(), self.shell.app, player_cab()
+        if app and cab and not app.read("auto_drive"):
+            handles.draw_reasons(sketch, self._handles_em + 0.35, app, cab, self.shell.key_text)
+        return sketch
+
+    def _sketch_monitor(self) -> Sketch:
+        sketch = self._corner(track_monitor.WIDTH)
+        track_monitor.draw_monitor(sketch, resource(Player).train, self.units)
+        return sketch
+
+    def _sketch_status(self) -> Sketch:
+        """From the right, for as long as there is room."""
+        width, train, rate = (
+            self.shell.window.size[0],
+            resource(Player).train,
+            self.shell.pacer.rate,
+        )
+        parts = [(format_time(resource(Clock).time_s, seconds=True), theme.TEXT)]
+        if rate != 1:
+            parts.append((f"×{rate:g}", theme.ACCENT))
+        if train:
+            km = km_of(train)
+            parts += [(self.units.post(km), theme.TEXT), (nearest_place(km), theme.MUTED)]
+        sketch, x = Sketch((width, 0)), -0.8
+        for words, colour in parts:
+            bold = colour is not theme.MUTED
+            if width + em(x - sketch.measure(words, bold=bold).x) > self._status_left:
+                x -= sketch.text(x, 0.26, words, colour, bold=bold, align=RIGHT).x + 1.1
+        return sketch
+
+    def _sketch_paused(self) -> Sketch:
+        width, height = self.shell.window.size
+        sketch = Sketch((width / 2 - em(5), height * 0.3))
+        sketch.card(10, 3.6)
+        sketch.text(5, 0.35, "Paused", theme.TEXT, 1.7, bold=True, align=CENTRE)
+        key = self.shell.key_text("pause") or "Drive > Pause"
+        sketch.text(5, 2.2, f"{key} to carry on", theme.MUTED, 0.9, align=CENTRE)
+        return sketch
+
+
+def nearest_place(km: float) -> str:
+    route = resource(Route)
+    nearest = min(route.landmarks, key=lambda mark: abs(mark.km - km), default=None)
+    return nearest.name if nearest else route.name
+
+
+def notices_of(shell: Shell) -> Callable[[App], None]:
+    """What makes a game's notices into toasts: those about the player's train, or about none."""
+
+    def tell(notice: Notice) -> None:
+        if notice.train in (0, resource(Player).train):
+            shell.toast(notice.text, theme.DANGER if notice.kind in GRAVE_NOTICES else theme.INFO)
+
+    return lambda app: app.on(Notice, tell)

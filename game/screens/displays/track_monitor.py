@@ -1,0 +1,144 @@
+"""The next 2000 m as a plot: limits and signals above, the grade and named places below."""
+
+import esper
+import numpy as np
+from imgui_bundle import ImVec4
+
+from components.route import Route
+from components.signals import LAMP_COLOURS
+from components.train import Controls, Train
+from game.screens.displays.ahead import Profile, profile_from
+from game.screens.displays.sketch import CENTRE, RIGHT, Sketch
+from game.screens.displays.units import Units
+from game.shell import theme
+from systems.core.entities import resource
+from systems.railway.lookout import signals_ahead
+from systems.train.formation import end_of, speed_of, top_speed_of
+
+REACH_M = 2000.0
+WIDTH, HEIGHT = 17.0, 8.6
+_LEFT, _RIGHT = 0.7, WIDTH - 0.7
+_LIMITS, _GROUND, _FLOOR = (2.5, 4.0), (5.6, 7.0), 7.3  # each band's top and bottom
+_SMALL = 0.78
+LEAST_RELIEF_M = 25.0  # so that a gentle grade looks gentle
+GRADE_STRETCHES = 4
+MOVING_MPS = 0.3
+
+
+def travel_end(train: int) -> int:
+    """+1 if the train is going, or is set to go, towards its front."""
+    speed_mps = speed_of(train)
+    if abs(speed_mps) > MOVING_MPS:
+        return 1 if speed_mps > 0 else -1
+    return esper.component_for_entity(train, Controls).reverser or 1
+
+
+def draw_monitor(sketch: Sketch, train: int, units: Units) -> None:
+    end = travel_end(train)
+    direction = end * esper.component_for_entity(train, Train).heading
+    profile = profile_from(end_of(train, end), direction, REACH_M)
+    sketch.card(WIDTH, HEIGHT)
+    for part in range(5):
+        x = _x(REACH_M * part / 4)
+        sketch.box((x, _LIMITS[0] - 0.3, x + 0.06, _FLOOR), theme.TEXT, 0.1)
+        if part in (2, 4):
+            far = units.text(REACH_M * part / 4, "m")
+            sketch.text(x, _FLOOR + 0.2, far, theme.MUTED, _SMALL, align=part / 4)
+    sketch.text(_LEFT, _FLOOR + 0.2, "Ahead" if end > 0 else "Behind", theme.MUTED, _SMALL)
+    changes = profile.limit_changes(top_speed_of(train))
+    _limits(sketch, profile, changes, abs(speed_of(train)), units)
+    _ground(sketch, profile)
+    signals = signals_ahead(train, REACH_M)
+    for distance_m, signal in signals:
+        lit = [lamp for lamp in signal.lamps if lamp != "dark"] or ["dark"]
+        x = _x(distance_m)
+        sketch.box((x - 0.04, _LIMITS[1], x + 0.04, _LIMITS[1] + 0.9), theme.MUTED)
+        for index, lamp in enumerate(reversed(lit)):
+            sketch.dot(x, _LIMITS[1] - 0.55 * index, 0.34, theme.NIGHT)
+            sketch.dot(x, _LIMITS[1] - 0.55 * index, 0.25, ImVec4(*LAMP_COLOURS[lamp], 1))
+    events = [(d, f"Limit {units.figure(limit, 'km/h')}", theme.TEXT) for d, limit in changes[1:]]
+    events += [
+        (d, s.aspect.capitalize(), theme.GOOD if s.proceed and not s.warns else theme.WARNING)
+        for d, s in signals
+    ]
+    if profile.length_m < REACH_M:
+        x = _x(profile.length_m)
+        sketch.box((x - 0.08, _LIMITS[0], x + 0.08, _FLOOR), theme.DANGER)
+        events.append((profile.length_m, "Buffer stop", theme.DANGER))
+    _headline(sketch, profile, events, units)
+
+
+def _x(distance_m: float) -> float:
+    return _LEFT + (_RIGHT - _LEFT) * distance_m / REACH_M
+
+
+def _headline(
+    sketch: Sketch, profile: Profile, events: list[tuple[float, str, ImVec4]], units: Units
+) -> None:
+    if events:
+        distance_m, what, colour = min(events, key=lambda event: event[0])
+        words = f"{what} in {units.text(distance_m, 'm')}"
+        sketch.text(_LEFT, 0.4, words, colour, 0.9, bold=True)
+    else:
+        sketch.text(_LEFT, 0.4, "No change ahead", theme.MUTED, 0.9, bold=True)
+    grade = (profile.heights_m[1] - profile.heights_m[0]) / np.ptp(profile.edges_m[:2])
+    sketch.text(_RIGHT, 0.4, _grade_text(grade), theme.INFO, 0.9, align=RIGHT)
+
+
+def _grade_text(grade: float) -> str:
+    return f"{'↑' if grade > 0 else '↓'} {abs(grade):.1%}" if abs(grade) >= 0.0005 else "level"
+
+
+def _limits(
+    sketch: Sketch,
+    profile: Profile,
+    changes: list[tuple[float, float]],
+    speed_mps: float,
+    units: Units,
+) -> None:
+    top_mps = max(speed_mps, *(limit for _, limit in changes))
+
+    def y(value_mps: float) -> float:
+        return _LIMITS[1] + 0.5 - (_LIMITS[1] + 0.5 - _LIMITS[0]) * value_mps / top_mps
+
+    ends = [*(start for start, _ in changes[1:]), profile.length_m]
+    steps, free_x, before = [], 0.0, changes[0][1]
+    for (start_m, limit), end_m in zip(changes, ends, strict=True):
+        steps += [(_x(start_m), y(limit)), (_x(end_m), y(limit))]
+        x = min(_x(start_m) + 0.15, _RIGHT - 1.0)
+        if x >= free_x or limit < before:
+            x, colour = max(x, free_x), theme.WARNING if limit < before else theme.TEXT
+            figure = units.figure(limit, "km/h")
+            free_x = x + 0.2 + sketch.text(x, y(limit) - 0.9, figure, colour, 0.82, bold=True).x
+        before = limit
+    sketch.line(steps, theme.ACCENT, 0.11)
+    colour = theme.DANGER if speed_mps > changes[0][1] + MOVING_MPS else theme.GOOD
+    sketch.dot(_LEFT, y(speed_mps), 0.2, colour)
+
+
+def _ground(sketch: Sketch, profile: Profile) -> None:
+    along_m = np.linspace(0, profile.length_m, 21)
+    heights_m = profile.height_at(along_m)
+    relief_m = max(LEAST_RELIEF_M, float(np.ptp(heights_m)))
+    middle_m, (top, bottom) = (heights_m.max() + heights_m.min()) / 2, _GROUND
+    ys = (top + bottom) / 2 - (heights_m - middle_m) / relief_m * (bottom - top)
+    points = [(_x(d), y) for d, y in zip(along_m.tolist(), ys.tolist(), strict=True)]
+    sketch.ground(points, _FLOOR, theme.INFO)
+    stretch_m = REACH_M / GRADE_STRETCHES
+    for start_m in np.arange(0, profile.length_m - stretch_m + 1, stretch_m).tolist():
+        grade = (profile.height_at(start_m + stretch_m) - profile.height_at(start_m)) / stretch_m
+        if abs(grade) >= 0.0005:
+            y = float(np.interp(start_m + stretch_m / 2, along_m, ys))
+            y += 0.15 if y < _FLOOR - 0.95 else -1.0
+            x = _x(start_m + stretch_m / 2)
+            sketch.text(x, y, _grade_text(grade), theme.TEXT, _SMALL, align=CENTRE)
+    free_x, (low_km, high_km) = 0.0, sorted(profile.posts_km[[0, -1]].tolist())
+    near = [mark for mark in resource(Route).landmarks if low_km <= mark.km <= high_km]
+    placed = ((profile.distance_to(mark.km), mark.name) for mark in near)
+    for distance_m, name in sorted((d, name) for d, name in placed if d is not None):
+        x, width = _x(distance_m), sketch.measure(name[:30], _SMALL).x
+        left = max(_LEFT, min(x - width / 2, _RIGHT - width))
+        sketch.dot(x, float(np.interp(distance_m, along_m, ys)), 0.16, theme.TEXT)
+        if left >= free_x:
+            sketch.text(left, top - 0.95, name[:30], theme.MUTED, _SMALL)
+            free_x = left + width + 0.4

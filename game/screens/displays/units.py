@@ -1,0 +1,30 @@
+"""Figures as the player has chosen to see them: metric or imperial."""
+
+from components.units import from_si
+
+_IMPERIAL = {"km/h": "mph", "km": "mi", "m": "yd", "kPa": "psi", "kN": "klbf", "t": "t-us"}
+_SPELLED = {"t-us": "tons"}
+
+
+class Units:
+    """Each method takes a value in SI, and the metric unit that suits it."""
+
+    def __init__(self, imperial: bool) -> None:
+        self._swaps = _IMPERIAL if imperial else {}
+
+    def name(self, unit: str) -> str:
+        unit = self._swaps.get(unit, unit)
+        return _SPELLED.get(unit, unit)
+
+    def value(self, value: float, unit: str) -> float:
+        return from_si(value, self._swaps.get(unit, unit))
+
+    def figure(self, value: float, unit: str, decimals: int = 0) -> str:
+        return f"{round(self.value(value, unit), decimals) + 0.0:.{decimals}f}"
+
+    def text(self, value: float, unit: str, decimals: int = 0) -> str:
+        return f"{self.figure(value, unit, decimals)} {self.name(unit)}"
+
+    def post(self, km: float) -> str:
+        """A kilometre post, or a milepost."""
+        return f"{'mile' if self._swaps else 'km'} {self.figure(km * 1000, 'km', 2)}"

@@ -1,0 +1,103 @@
+"""The Help menu: the player's manual with the keys as they are bound now, and About."""
+
+from imgui_bundle import imgui
+
+from game import VERSION
+from game.home import user_folder
+from game.screens.manual import Block, read_manual
+from game.shell import theme, widgets
+from game.shell.dialogs import Message
+from game.shell.input.bindings import Command
+from game.shell.panels import Panel
+from game.shell.shell import Shell
+from systems.core.models import player_cab
+
+KEYS = "Your keys"
+
+
+class Help(Panel):
+    title = "Help"
+    size = (52, 31)
+    pauses = True
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.chapters = read_manual()
+        self.chapter = KEYS if shell.app else next(iter(self.chapters))
+
+    def draw(self) -> None:
+        imgui.begin_child("contents", (theme.em(10.5), 0))
+        for title in (KEYS, *self.chapters):
+            if imgui.selectable(title, title == self.chapter)[0]:
+                self.chapter = title
+        imgui.end_child()
+        imgui.same_line(spacing=theme.em())
+        imgui.begin_child(self.chapter)
+        widgets.heading(self.chapter, 1.5)
+        if self.chapter == KEYS:
+            self._keys()
+        for number, block in enumerate(self.chapters.get(self.chapter, ())):
+            _draw_block(block, number)
+        imgui.end_child()
+
+    def _keys(self) -> None:
+        """In a cab, only the controls that it has."""
+        shell, cab = self.shell, player_cab() if self.shell.app else None
+        groups: dict[str, list[tuple[Command, list[str]]]] = {}
+        for command in shell.bindings.commands.values():
+            absent = cab and command.model and not command.model.is_fitted(cab)
+            if not (command.step or absent) and (keys := shell.bindings.keys_of(command.name)):
+                groups.setdefault(command.group, []).append((command, keys))
+        for group, entries in groups.items():
+            widgets.section(group)
+            if imgui.begin_table(group, 4):
+                for _ in range(2):
+                    imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, 1.5)
+                    imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, 1.0)
+                for command, keys in entries:
+                    _draw_key(command, keys)
+                imgui.end_table()
+
+
+def _draw_key(command: Command, keys: list[str]) -> None:
+    imgui.table_next_column()
+    imgui.text(command.model.title if command.model else command.label)
+    widgets.tip(command.model.help if command.model else "")
+    imgui.table_next_column()
+    for key in keys:
+        widgets.key_cap(key)
+        imgui.same_line(spacing=theme.em(0.25))
+
+
+def _draw_block(block: Block, number: int) -> None:
+    if block.kind == "table":
+        flags = imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
+        if imgui.begin_table(f"table {number}", len(block.rows[0]), flags):
+            for cells in zip(*block.rows, strict=True):
+                weight = max(map(len, cells)) ** 0.6
+                imgui.table_setup_column("", imgui.TableColumnFlags_.width_stretch, weight)
+            for index, row in enumerate(block.rows):
+                for cell in row:
+                    imgui.table_next_column()
+                    widgets.text(cell, theme.TEXT if index else theme.ACCENT)
+            imgui.end_table()
+    else:
+        if block.kind == "item":
+            imgui.bullet()
+        widgets.text(block.rows[0][0], theme.INFO if block.kind == "code" else theme.TEXT)
+    imgui.spacing()
+
+
+def _about(shell: Shell) -> None:
+    words = (
+        f"GlobalRail {VERSION}, the open train simulator, under the MIT licence.\n"
+        "The typeface is IBM Plex Sans, under the SIL Open Font License.\n\n"
+        f"Graphics: {shell.context.info['GL_RENDERER']}\nYour folder: {user_folder()}"
+    )
+    shell.open(Message(shell, "About GlobalRail", words))
+
+
+def install(shell: Shell) -> None:
+    shell.menu("Help/Help", lambda: shell.toggle(Help), key="f1", anywhere=True)
+    shell.menu("Help/About", lambda: _about(shell), group=9)
+    shell.start_entry("Help", "The manual and the keys", lambda: shell.open(Help(shell)))

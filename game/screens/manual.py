@@ -1,0 +1,44 @@
+"""The player's manual, read from its Markdown into chapters of paragraphs, lists and tables."""
+
+import re
+from typing import NamedTuple
+
+from game.formats.text import read_text
+from systems.core.content import STOCK
+
+# The wheel carries a copy among its assets; a checkout has only the page itself.
+PLACES = (STOCK / "help" / "playing.md", STOCK.parent / "docs" / "playing.md")
+
+
+class Block(NamedTuple):
+    kind: str  # text, item, code or table
+    rows: list[list[str]]  # one cell, unless it is a table
+
+
+def read_manual() -> dict[str, list[Block]]:
+    return parse_manual(read_text(next((path for path in PLACES if path.is_file()), PLACES[0])))
+
+
+def parse_manual(markdown: str) -> dict[str, list[Block]]:
+    """The blocks under each second-level heading. Pictures are left out."""
+    chapters = {}
+    for chapter in re.split(r"^## ", markdown, flags=re.MULTILINE)[1:]:
+        title, _, body = chapter.partition("\n")
+        parts = (part.strip("\n") for part in re.split(r"\n\n|\n(?=- |\d+\. )", body))
+        chapters[title] = [_block(part) for part in parts if part and not part.startswith("![")]
+    return chapters
+
+
+def _block(part: str) -> Block:
+    if part.startswith("```"):
+        return Block("code", [[part.partition("\n")[2].rstrip("`\n")]])
+    if part.startswith("|"):
+        lines = (line for line in part.split("\n") if line.strip("|-: "))
+        return Block("table", [list(map(_plain, line.strip("|").split("|"))) for line in lines])
+    kind = "item" if part.startswith("- ") else "text"
+    return Block(kind, [[_plain(part.removeprefix("- "))]])
+
+
+def _plain(text: str) -> str:
+    unlinked = re.sub(r"\[([^\]`]+)\]\([^)]*\)", r"\1", text)
+    return " ".join(re.sub(r"\*\*|`", "", unlinked).split())

@@ -1,0 +1,46 @@
+"""Environment > Options, and what makes the window and the game follow the settings."""
+
+from functools import partial
+
+from components.view import Display, Listening
+from game.shell.shell import Shell
+from systems.core.entities import resource
+from systems.render.quality import preset_for
+
+
+def _open(shell: Shell) -> None:
+    from game.screens.options.panel import Options
+
+    shell.toggle(Options)
+
+
+def _follow_settings(shell: Shell, dt_s: float) -> None:
+    settings = shell.settings
+    shell.window.set_full_screen(settings.full_screen)
+    if shell.app:
+        listening = resource(Listening)
+        listening.on, listening.volume = settings.sound and not shell.panels.screen, settings.volume
+        resource(Display).imperial = settings.imperial
+
+
+def _remember_size(shell: Shell) -> None:
+    if shell.window.resized and not shell.window.full_screen:
+        width, height = shell.window.native.size
+        shell.change_settings(width=width, height=height)
+
+
+def install(shell: Shell) -> None:
+    if not shell.settings.quality:
+        shell.change_settings(quality=preset_for(shell.context.info["GL_RENDERER"]))
+    shell.menu("Environment/Options", partial(_open, shell), anywhere=True, group=5)
+    shell.menu(
+        "View/Full Screen",
+        lambda: shell.change_settings(full_screen=not shell.settings.full_screen),
+        key="f11",
+        checked=lambda: shell.settings.full_screen,
+        anywhere=True,
+        group=10,
+    )
+    shell.start_entry("Options", "Graphics, sound, keys and content", partial(_open, shell))
+    shell.hook("update", partial(_follow_settings, shell))
+    shell.hook("quit", partial(_remember_size, shell))
