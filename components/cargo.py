@@ -34,3 +34,8 @@ class StrainedCoupler:
     """On a car that was coupled too hard."""
 
     strength: float = 1.0  # the share of it that is left
+
+
+@dataclass
+class Secured:
+    """On a car whose handbrake the shunter put on, and will take off when it is fetched."""

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from components.problems import Problem
+from game.body_files import livery_names
 from game.formats.consists.finding import LISTING_SUFFIXES, SEGMENT
 from game.formats.consists.loader import ConsistLoader
 from game.formats.msts.stock import STOCK_SUFFIXES
+from game.formats.text import fold, suggest
 from systems.core.app import App
 
 
@@ -18,4 +20,9 @@ def check(app: App, path: Path) -> list[Problem] | None:
         path = path.parent.parent / path.name  # read by way of the file that it stands in for
     if not loader.consist(path).root.most_cars and suffix != SEGMENT:
         return [Problem(str(path), 1, "has no cars; a train needs at least one")]
-    return loader.warnings
+    known = livery_names(app.content)
+    return loader.warnings + [
+        Problem(file, line, f"there is no livery '{name[:40]}'{suggest(name, known)}")
+        for name, (file, line) in loader.liveries.items()
+        if fold(name) not in map(fold, known)
+    ]

@@ -27,7 +27,7 @@ def unpack(archive: Path, folder: Path) -> None:
         with zipfile.ZipFile(archive) as zipped:
             for name, member in _members(archive, zipped).items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                # `zipfile` stops at the declared size, so a member cannot lie its way past the limit.
+                # `zipfile` stops at the declared size, so a member cannot lie past the limit.
                 with zipped.open(member) as source, (folder / name).open("xb") as target:
                     while block := source.read(1 << 20):
                         target.write(block)
@@ -64,6 +64,8 @@ def _fault(name: PurePosixPath, info: zipfile.ZipInfo) -> str:
         return "is a link, which could lead outside the pack"
     if PurePosixPath(name.name.rstrip(". ")).suffix.lower() in CODE_SUFFIXES:
         return "is a program, and a pack holds only data"
+    if name.suffix.lower() == ".zip":
+        return "is a zip inside a zip; unpack this one and install that"
     if info.flag_bits & 1:
         return "is locked with a password"
     return f"is over {MAX_NAME_PARTS} folders deep" if len(name.parts) > MAX_NAME_PARTS else ""

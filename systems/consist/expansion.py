@@ -23,11 +23,15 @@ Attributes = dict[str, Any]
 def plan_consist(consist: ConsistSpec, attributes: Attributes | None = None) -> TrainPlan:
     """One draw, ready for `spawn_train`. `attributes` go over those of every car."""
     plan = draw_consist(consist, attributes)
-    cars = [
+    return replace(plan, cars=with_plain_keys(plan.cars))
+
+
+def with_plain_keys(cars: list[CarPlan]) -> list[CarPlan]:
+    """The simulation knows attributes by their names in lower case."""
+    return [
         replace(car, attributes={key.lower(): value for key, value in car.attributes.items()})
-        for car in plan.cars
+        for car in cars
     ]
-    return replace(plan, cars=cars)
 
 
 def spawn_consist(

@@ -1,10 +1,11 @@
-"""Points that the driver throws by hand."""
+"""What lies off each end of a train, and the points that its driver throws by hand."""
 
 import esper
 
 from components.motion import Motion
 from components.route import Place, Points, Route
 from components.train import Controls, Train
+from components.vehicle import Car
 from systems.consist.shunting import STANDING_MPS, player_train
 from systems.core.app import App
 from systems.core.entities import by_id, resource
@@ -37,6 +38,20 @@ def points_beyond(train: int, end: int) -> list[tuple[float, Points]]:
             if 0 < distance_m <= SIGHT_M:
                 found.append((distance_m, points))
     return sorted(found, key=lambda pair: pair[0])
+
+
+def nearest_cars(train: int, end: int) -> tuple[float, int] | None:
+    """The gap to the next train off one end of a train, and that train."""
+    direction = end * esper.component_for_entity(train, Train).heading
+    segments, edges = path_ahead(end_of(train, end), direction, SIGHT_M)
+    down_ends = dict(zip(segments.tolist(), edges[int(direction < 0) :].tolist(), strict=False))
+    gaps = [
+        (max(0.0, centre_m - motion.length_m / 2), car.train)
+        for _, (car, motion) in esper.get_components(Car, Motion)
+        if car.train != train and motion.segment in down_ends
+        if (centre_m := down_ends[motion.segment] + direction * motion.offset_m) > 0
+    ]
+    return min(gaps, default=None)
 
 
 def is_occupied(points: Points) -> bool:

@@ -3,9 +3,10 @@
 import esper
 
 from components.brakes import AirBrake
+from components.cargo import Secured
 from components.driver import AutoDriver
 from components.motion import Motion
-from components.train import Controls, Train
+from components.train import Controls, Train, TrainsJoined
 from components.vehicle import Car
 from components.world import Player
 from systems.core.app import App
@@ -17,6 +18,7 @@ from systems.train.coupling import split_train
 from systems.train.formation import km_of, reform, speed_of
 
 STANDING_MPS = 0.1
+SECURING_MPS = 1.0  # any faster, and nobody can climb up to the handbrakes
 
 
 def player_train() -> tuple[int, Train]:
@@ -29,16 +31,32 @@ def player_train() -> tuple[int, Train]:
 def uncouple(count: int) -> int:
     """Parts the player's train behind its first `count` cars. Returns the part left behind."""
     entity, _ = player_train()
+    standing = abs(speed_of(entity)) <= SECURING_MPS
     parted = split_train(entity, count)
-    left = len(esper.component_for_entity(parted, Train).cars)
-    notify("uncoupled", f"Uncoupled {left} car{'s' * (left > 1)}", entity, km_of(entity))
+    cars = esper.component_for_entity(parted, Train).cars
+    for car in cars * standing:  # on a grade they would run in again before their air brakes bit
+        brake = esper.component_for_entity(car, AirBrake)
+        if not brake.handbrake:
+            brake.handbrake = 1.0
+            esper.add_component(car, Secured())
+    text = f"Uncoupled {len(cars)} car{'s' * (len(cars) > 1)}{', with handbrakes on' * standing}"
+    notify("uncoupled", text, entity, km_of(entity))
     return parted
+
+
+def _release_secured(train: int) -> None:
+    formation = esper.component_for_entity(train, Train)
+    for car in formation.cars if formation.cab else ():
+        if esper.has_component(car, Secured):
+            esper.remove_component(car, Secured)
+            esper.component_for_entity(car, AirBrake).handbrake = 0.0
 
 
 def wind_handbrake(car: int, on: bool) -> None:
     """On any car of the player's train, or of one that nobody is driving."""
     _check_unmanned(_car(car).train)
     esper.component_for_entity(car, AirBrake).handbrake = float(on)
+    esper.try_remove_component(car, Secured)
 
 
 def change_cab(car: int) -> None:
@@ -85,6 +103,7 @@ def _move_driver(car: int, heading: int) -> None:
     train.cab = car
     reform(entity)
     restore_brake(entity, braking)
+    _release_secured(entity)
     notify("changed cab", f"Driving from {_car(car).vehicle.name}", entity, km_of(entity))
 
 
@@ -122,6 +141,7 @@ def _check_unmanned(train: int) -> None:
 
 
 def install(app: App) -> None:
+    app.on(TrainsJoined, lambda event: _release_secured(event.train))
     app.command("uncouple", uncouple)
     app.command("car handbrake", wind_handbrake)
     app.command("change cab", change_cab)

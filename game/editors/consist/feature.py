@@ -1,7 +1,42 @@
-"""What the consist feature adds to the window."""
+"""Marshalling in the window: Edit > Train Consist, and Add Train."""
 
+from pathlib import Path
+
+from components.consist import TrainPlan
+from components.world import Player
+from game.editors.draft import Draft
 from game.shell.shell import Shell
+from systems.core.content import Content
+from systems.core.entities import resource
 
 
 def install(shell: Shell) -> None:
-    pass
+    shell.menu("Edit/Train Consist", lambda: _edit(shell, running=shell.driving))
+    shell.menu("Add Train", lambda: _edit(shell, running=False))
+    shell.editors["consist"] = lambda draft: _open(shell, draft)
+
+
+def _edit(shell: Shell, running: bool) -> None:
+    """Begins with the player's own train if there is one, and else with an empty track."""
+    from game.editors.consist.yard import EDITOR, NEW_NAME, free_file, text_of_train
+    from systems.consist.marshalling import plan_of
+
+    plan = plan_of(train) if running and (train := resource(Player).train) else None
+    content = _with_stock_of(plan, shell.content) if plan else shell.content
+    draft = Draft(content, EDITOR, free_file(content, plan.name if plan else NEW_NAME))
+    _open(shell, draft, text_of_train(plan) if plan else "")
+
+
+def _open(shell: Shell, draft: Draft, start: str = "") -> None:
+    from game.editors.consist.editor import ConsistEditor
+
+    shell.open(ConsistEditor(shell, draft, start=start))
+
+
+def _with_stock_of(plan: TrainPlan, content: Content) -> Content:
+    """A train that was started from a file may have stock from outside every content folder."""
+    from game.formats.consists.finding import Finder
+
+    files = {Path(car.vehicle.file) for car in plan.cars}
+    outside = sorted({Finder(content).root_of(file) for file in files if file.is_absolute()})
+    return Content([*content.roots[:-1], *outside, content.roots[-1]])

@@ -11,6 +11,7 @@ from game.formats.consists.values import (
     attributes_of,
     flag_of,
     number_of,
+    weight_of,
     whole_of,
     word_of,
 )
@@ -73,7 +74,7 @@ def _segment(node: Node, *more_keys: str) -> Listing:
 def _weights(at: Node, nodes: list[Node], count: int) -> tuple[float, ...]:
     if len(nodes) != count:
         raise at.error(f"there are {len(nodes)} probabilities for {count} items")
-    weights = tuple(number_of(node, "%" if str(node.value).endswith("%") else "") for node in nodes)
+    weights = tuple(map(weight_of, nodes))
     if not any(weights):
         raise at.error("the probabilities are all zero, so nothing could be chosen")
     return weights

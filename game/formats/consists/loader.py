@@ -18,6 +18,7 @@ from systems.consist.tree import make_segment, most_cars
 from systems.core.app import App
 from systems.core.content import content_key
 
+STOOD_IN = "a stand-in takes its place"
 MAX_UNKNOWN = 50  # listed in one message
 
 
@@ -31,13 +32,13 @@ class Loaded:
 
 
 class ConsistLoader:
-    """Reads each file once, however often it is mentioned. `texts` are an editor's unsaved files."""
+    """Reads each file once, however often it is named. `texts` are an editor's unsaved files."""
 
     def __init__(self, app: App, texts: dict[Path, str] | None = None) -> None:
         self.app, self.finder, self.texts = app, Finder(app.content), texts or {}
-        self.files: set[Path] = set()  # all that were read, skipped fallbacks included
         self.vehicles: dict[Path, Vehicle] = {}
         self.warnings: list[Problem] = []
+        self.liveries: dict[str, tuple[str, int]] = {}  # the file and line that first name each
         self._listings: dict[Path, Listing] = {}
         self._loaded: dict[tuple[Path, Path | None], Loaded] = {}
         self._found: dict[tuple[Reference, Path, Path | None], Path | None] = {}
@@ -63,7 +64,7 @@ class ConsistLoader:
         if path.suffix.lower() in (*STOCK_SUFFIXES, ".ini"):
             return Loaded(self.vehicle(path))
         if (path, top) not in self._loaded:
-            self.files.add(path)
+            self._note(path)
             listing = self._listings[path] = read_listing(path, self.texts.get(path))
             self.warnings += listing.warnings
             self._chain.append(path)
@@ -74,27 +75,45 @@ class ConsistLoader:
                 self._chain.pop()
         return self._loaded[path, top]
 
+    def entry(self, path: Path, entry: Entry, id: str) -> Loaded:
+        """One item of the file `path`, so that an editor can show the sound ones among the rest."""
+        self._chain.append(path)
+        try:
+            return self._entry(entry, id, None)
+        finally:
+            self._chain.pop()
+
     def vehicle(self, path: Path) -> Vehicle:
         if path in self.vehicles:
             return self.vehicles[path]
         if path.suffix.lower() in STOCK_SUFFIXES:
             vehicle, document = read_stock(self.app, path)
-            self.files.update(document.files)
+            self._note(*document.files)
             self.warnings += document.warnings
         else:
             name = self.app.content.name_of(path)  # which a higher pack's namesake would answer to
             vehicle = load_vehicle(
                 self.app, name if self.app.content.find(name) == path else str(path)
             )
-        self.files.add(path)
+        self._note(path)
         self.vehicles[path] = vehicle
         return vehicle
+
+    def _note(self, *paths: Path) -> None:
+        """An export follows these, skipped fallbacks included."""
+        for path in paths:
+            self.app.run_hooks("consist file read", path)
 
     def _segment(self, listing: Listing, id: str, top: Path | None) -> Loaded:
         file = self._chain[-1]
         if self._depth >= MAX_LEVELS:
             cause = f"segments are nested over the limit of {MAX_LEVELS} levels"
             raise ContentError(file, listing.line, cause)
+        for holder in (listing, *listing.entries):
+            for key, value in holder.attributes.items():
+                if key.lower() == "livery":
+                    self.liveries.setdefault(value, (str(file), holder.line))
+                    self.app.run_hooks("livery named", value)
         self._depth += 1
         try:
             pairs = [(e, self._entry(e, f"{id}#{n}", top)) for n, e in enumerate(listing.entries)]
@@ -162,7 +181,7 @@ class ConsistLoader:
         if key not in self._stand_ins:
             self._stand_ins[key] = stand_in(self.app, *key)
         where = reference.profile or path.parent.name
-        cause = f"{name} is absent{f' from {where}' * bool(where)}; a stand-in takes its place"
+        cause = f"{name} is absent{f' from {where}' * bool(where)}; {STOOD_IN}"
         return Loaded(self._stand_ins[key], absent=((name, replace(problem, cause=cause)),))
 
     def _explained(self, problem: Problem) -> str:

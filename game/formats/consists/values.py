@@ -42,6 +42,10 @@ def whole_of(node: Node, low: int = 0, high: float = 1e308) -> int:
     return int(value)
 
 
+def weight_of(node: Node) -> float:
+    return number_of(node, "%" if str(node.value).endswith("%") else "")
+
+
 def flag_of(node: Node | None) -> bool:
     if node is None:
         return False

@@ -1,7 +1,36 @@
-"""What the library feature adds to the window."""
+"""Packs in the window: the library, installing and exporting."""
+
+import importlib
+from pathlib import Path
+from types import ModuleType
 
 from game.shell.shell import Shell
 
 
+def _part(name: str) -> ModuleType:
+    """Imported on first use, to keep the launch short."""
+    return importlib.import_module(f"game.screens.library.{name}")
+
+
 def install(shell: Shell) -> None:
-    pass
+    def open_library() -> None:
+        shell.open(_part("screen").Library(shell))
+
+    def dropped(path: Path) -> bool:
+        is_pack = path.suffix.lower() == ".zip"
+        if is_pack:
+            _part("actions").install(shell, path)
+        return is_pack
+
+    def relist() -> None:
+        screen = _part("screen")
+        if library := shell.panels.find(screen.Library):
+            library.packs = screen.list_packs()
+
+    shell.menu("File/Library", open_library, group=3)
+    shell.menu("File/Install Pack", lambda: _part("actions").ask_to_install(shell), group=3)
+    shell.menu("File/Export Pack", lambda: _part("actions").ask_to_export(shell), group=3)
+    shell.start_entry("Library", "Install and share trains, cabs and routes", open_library)
+    shell.options_pages["Content"] = lambda: _part("folders").draw_folders(shell)
+    shell.hook("dropped", dropped)
+    shell.hook("content changed", relist)

@@ -1,0 +1,33 @@
+"""`globalrail export`: items, with all that they need, as one zip."""
+
+from pathlib import Path
+
+import click
+
+from components.problems import ContentError
+from game.commands._options import content_options
+from game.home import open_content
+from game.packs.exporting import export_pack
+from game.packs.items import find_item
+
+
+@click.command("export")
+@click.argument("names", nargs=-1, required=True, metavar="ID|KIND:ID|FILE...")
+@click.option("--out", type=Path, metavar="FILE.zip", help="By default ID.zip, here.")
+@click.option("--replace", is_flag=True, help="Overwrite the zip if it exists.")
+@content_options
+def command(
+    names: tuple[str, ...],
+    out: Path | None,
+    replace: bool,
+    content: tuple[Path, ...],
+    mods: tuple[str, ...],
+) -> None:
+    """Pack vehicles, cabs, consists, routes, timetables or activities into a zip."""
+    items = [find_item(open_content(content), name) for name in names]
+    out = out or Path(f"{items[0].name}.zip")
+    if out.exists() and not replace:
+        raise ContentError(out, 0, "exists already; give --replace to overwrite it")
+    for name in export_pack(items, out, content, mods):
+        click.echo(f"  {name}", err=True)
+    click.echo(out)

@@ -1,0 +1,78 @@
+"""The marshalling editor's own buttons."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from game.editors.consist.rows import set_key
+from game.editors.consist.yard import NEW_NAME, free_file
+from game.editors.draft import Draft
+from game.formats.consists.finding import CONSIST, SEGMENT, YARD
+from game.shell import widgets
+from game.shell.dialogs import Chooser, Prompt
+from game.trains import list_trains
+
+if TYPE_CHECKING:
+    from game.editors.consist.editor import ConsistEditor
+
+
+def draw_tools(editor: "ConsistEditor") -> None:
+    plan = editor.preview.plan
+    for label, action, help in (
+        ("Save as", _save_as, "A copy under another name, in the rail yard"),
+        ("Open", _open, "A train or a segment of the rail yard"),
+        ("New", lambda _: imgui.open_popup("new"), ""),
+        ("Re-roll", _re_roll, "Draws the random choices again"),
+    ):
+        if widgets.button(label, help=help):
+            action(editor)
+        imgui.same_line()
+    if editor.shell.app:
+        help = "Gives the train that you are driving these cars"
+        if widgets.button("Apply to my train", enabled=bool(plan and plan.cars), help=help):
+            editor.apply()
+        imgui.same_line()
+    if imgui.begin_popup("new"):
+        content = editor.draft.content
+        if imgui.selectable("Train", False)[0]:
+            editor.open_file(free_file(content, NEW_NAME))
+        if imgui.selectable("Segment", False)[0]:
+            _ask_name(
+                editor,
+                "New segment",
+                lambda name: editor.open_file(free_file(content, name, SEGMENT)),
+            )
+        imgui.end_popup()
+
+
+def _ask_name(editor: "ConsistEditor", title: str, accept: Callable[[str], None]) -> None:
+    editor.shell.open(Prompt(editor.shell, title, "Name", accept))
+
+
+def _re_roll(editor: "ConsistEditor") -> None:
+    editor.seed += 1
+
+
+def _open(editor: "ConsistEditor") -> None:
+    content = editor.draft.content
+    files = {train.file: train.name for train in list_trains(content)}
+    files |= {
+        file: f"{PurePosixPath(file).stem} (segment)" for file in content.names(YARD, SEGMENT)
+    }
+    editor.shell.open(Chooser(editor.shell, "Open from the rail yard", files, editor.open_file))
+
+
+def _save_as(editor: "ConsistEditor") -> None:
+    def save(name: str) -> None:
+        editor.check()
+        old, suffix = editor.draft, SEGMENT if editor.is_segment else CONSIST
+        text = editor.text if editor.is_segment else set_key(editor.text, "DisplayName", name)
+        editor.draft = Draft(old.content, old.editor, free_file(old.content, name, suffix))
+        editor.start = text
+        editor.draft.change({editor.draft.subject: text})
+        editor.save()
+        old.discard_recovery()
+
+    _ask_name(editor, "Save as", save)

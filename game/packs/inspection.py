@@ -1,0 +1,50 @@
+"""Checks an unpacked pack, and tells its problems by the names that the user knows."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from components.problems import ContentError, Problem
+from game.checking import check_file
+from game.formats.consists.loader import STOOD_IN
+from game.packs.archive import is_pack_folder
+from game.packs.manifest import read_manifest
+from game.worlds import scratch_world
+from systems.core.content import STOCK
+
+
+def files_of(pack: Path) -> list[Path]:
+    return sorted(path for path in pack.rglob("[!.]*") if path.is_file())
+
+
+def problems_of(
+    pack: Path,
+    shown: Path,
+    folders: Iterable[Path] = (),
+    mods: Iterable[str] = (),
+    alone: bool = False,
+) -> list[Problem]:
+    """`shown` stands for `pack` in the messages. `alone` leaves out all other content but stock."""
+    pack = pack.resolve()
+    if not any(is_pack_folder(path.name) and path.is_dir() for path in pack.iterdir()):
+        cause = "is not a pack: it has no folder such as `traction`, `rail yard` or `routes`"
+        return [Problem(str(shown), 0, cause)]
+    problems: list[Problem] = []
+    try:
+        read_manifest(pack)
+    except ContentError as error:
+        problems += error.problems
+    with scratch_world(folders, mods) as app:
+        app.content.roots = [*([STOCK] if alone else app.content.roots), pack]
+        problems += [found for file in files_of(pack) for found in check_file(app, file) or ()]
+    prefix = f"{shown}{os.sep}" if shown.name else ""
+
+    def renamed(text: str) -> str:
+        return text.replace(f"{pack}{os.sep}", prefix)
+
+    return list(dict.fromkeys(Problem(renamed(p.file), p.line, renamed(p.cause)) for p in problems))
+
+
+def blocking(problems: list[Problem]) -> list[Problem]:
+    """A consist for MSTS stock that is not installed still works, with stand-ins."""
+    return [problem for problem in problems if not problem.cause.endswith(STOOD_IN)]

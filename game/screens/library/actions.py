@@ -1,0 +1,70 @@
+"""Installing and exporting from the window."""
+
+from pathlib import Path
+
+from components.world import Origin
+from game.home import open_content
+from game.packs.exporting import export_pack
+from game.packs.items import Item, list_items
+from game.packs.library import ClashError, install_pack
+from game.shell import theme
+from game.shell.dialogs import Chooser, Message
+from game.shell.pickers import FilePicker
+from game.shell.shell import Shell
+from systems.core.content import STOCK
+from systems.core.entities import resource
+
+
+def content_changed(shell: Shell) -> None:
+    """The packs or folders are others now, for the menus and for the running game."""
+
+    def reread() -> None:
+        shell.content.roots = open_content(shell.folders).roots
+        if shell.app and not shell.trial:
+            given = (Path(folder) for folder in resource(Origin).folders)
+            shell.app.content.roots = open_content(filter(Path.exists, given)).roots
+        shell.run_hooks("content changed")
+
+    shell.later(reread)
+
+
+def ask_to_install(shell: Shell) -> None:
+    shell.open(FilePicker(shell, "Install a pack", lambda p: install(shell, p), "open", (".zip",)))
+
+
+def install(shell: Shell, archive: Path, replace: bool = False) -> None:
+    def job() -> None:
+        try:
+            pack = install_pack(archive, replace, shell.folders, shell.mods)
+        except ClashError as error:
+            answers = {"Cancel": None, "Install anyway": lambda: install(shell, archive, True)}
+            shell.open(Message(shell, f"Install {archive.name}?", error.problems[0].cause, answers))
+            return
+        shell.toast(f"Installed {pack.name}: {pack.contents}", theme.GOOD)
+        content_changed(shell)
+
+    shell.later(job, f"Checking {archive.name}")
+
+
+def ask_to_export(shell: Shell) -> None:
+    def is_stock(item: Item) -> bool:
+        path = shell.content.find(item.file)
+        return bool(path and path.is_relative_to(STOCK))
+
+    found = sorted(
+        ((is_stock(item), item) for item in list_items(shell.content)), key=lambda p: p[0]
+    )
+    names = {item: f"{item.name} ({'stock ' * stock}{item.kind})" for stock, item in found}
+    shell.open(Chooser(shell, "Export as a pack", names, lambda i: _ask_where(shell, i), "Export"))
+
+
+def _ask_where(shell: Shell, item: Item) -> None:
+    def export(out: Path) -> None:
+        count = len(export_pack([item], out, shell.folders, shell.mods))
+        shell.toast(f"Exported {count} file{'s' * (count > 1)} to {out}", theme.GOOD)
+
+    def accept(out: Path) -> None:
+        shell.later(lambda: export(out), f"Packing {item.name}")
+
+    name = f"{item.name}.zip"
+    shell.open(FilePicker(shell, f"Export {item.name}", accept, "save", (".zip",), name=name))

@@ -1,0 +1,176 @@
+"""The shunter's panel: the train car by car, the points on either side, and other cabs."""
+
+import esper
+from imgui_bundle import imgui
+
+from components.brakes import AirBrake
+from components.cargo import Cargo
+from components.motion import Motion
+from components.route import Points
+from components.train import Train
+from components.vehicle import Car, CarPlan
+from components.world import Player
+from game.editors.consist import pictures
+from game.shell import theme, widgets
+from game.shell.panels import Panel
+from game.shell.theme import em
+from systems.consist.damage import GENTLE_MPS
+from systems.consist.points import is_occupied, nearest_cars, points_beyond, road_of
+from systems.consist.shunting import is_unmanned
+from systems.core.entities import by_id, resource
+from systems.train.formation import km_of, speed_of
+
+EM_PER_M = 0.3
+LEAST_CAR_EM = 4.2
+COUPLING_EM = 1.1
+POINTS_SHOWN = 2
+CLOSE_M = 60.0  # within this, too high a speed shows as a warning
+WALK_KM = 3.0
+
+
+class ShuntingPanel(Panel):
+    title = "Shunting"
+    size = (46, 16.5)
+    anchor = (0.5, 1.0)
+    needs_game = True
+
+    def draw(self) -> None:
+        entity = resource(Player).train
+        if not entity:
+            widgets.note("You have no train to shunt with.")
+            return
+        self._strip(entity)
+        if widgets.button("Change ends", help="The rear becomes the front"):
+            self._do("change ends")
+        self._other_cabs(entity)
+        if imgui.begin_table("ends", 2, imgui.TableFlags_.sizing_stretch_same):
+            for title, end in (("Ahead", 1), ("Behind", -1)):
+                imgui.table_next_column()
+                imgui.push_id(title)
+                self._end(entity, title, end)
+                imgui.pop_id()
+            imgui.end_table()
+
+    def _do(self, command: str, *arguments: object) -> None:
+        """After this frame, which is still drawing the train as it was."""
+        self.shell.later(lambda: self.shell.do(command, *arguments))
+
+    def _strip(self, entity: int) -> None:
+        train, px_per_m = esper.component_for_entity(entity, Train), em(EM_PER_M)
+        height = pictures.TALL_M * px_per_m + em(3.2)
+        imgui.begin_child("cars", (0, height), 0, imgui.WindowFlags_.horizontal_scrollbar)
+        if imgui.is_window_hovered():
+            imgui.set_scroll_x(imgui.get_scroll_x() - imgui.get_io().mouse_wheel * em(12))
+        origin, left = imgui.get_cursor_screen_pos(), 0.0
+        for place, car in enumerate(train.cars, 1):
+            length_m = esper.component_for_entity(car, Motion).length_m
+            width = max(length_m * px_per_m, em(LEAST_CAR_EM))
+            imgui.set_cursor_screen_pos((origin.x + left, origin.y))
+            if imgui.is_rect_visible((width + em(COUPLING_EM), height)):
+                self._car(train, place, car, width, px_per_m)
+            left += width + em(COUPLING_EM)
+        imgui.set_cursor_screen_pos(origin)
+        imgui.dummy((left, 1))
+        imgui.end_child()
+
+    def _car(self, train: Train, place: int, entity: int, width: float, px_per_m: float) -> None:
+        car, at = esper.component_for_entity(entity, Car), imgui.get_cursor_screen_pos()
+        flip = esper.component_for_entity(entity, Motion).facing != train.heading
+        plan, tall = CarPlan(car.vehicle, flip, car.attributes), pictures.TALL_M * px_per_m
+        imgui.dummy((width, tall))
+        damage = esper.component_for_entity(entity, Cargo).damage
+        tags = ", ".join(car.attributes.get("tags", ()))
+        notes = (car.vehicle.name, tags, f"Load {damage:.0%} spoilt" * (damage >= 0.005))
+        widgets.tip("\n".join(filter(None, notes)))
+        pictures.draw_track(at.x, at.x + width, at.y + tall, px_per_m)
+        left = at.x + (width - pictures.width_of(plan, px_per_m)) / 2
+        assert self.shell.app
+        pictures.draw_car(self.shell, self.shell.app, plan, left, at.y + tall, px_per_m)
+        colour = theme.WARNING if damage else theme.INFO if tags else theme.MUTED
+        words = f"{place}  {tags or car.attributes.get('number', '')}"
+        pictures.caption(words, at.x, at.y + tall + 2, width, theme.packed(colour))
+        imgui.set_cursor_screen_pos((at.x, at.y + tall + em(1.1)))
+        self._car_buttons(train, place, entity)
+        if place < len(train.cars):
+            imgui.set_cursor_screen_pos((at.x + width, at.y))
+            self._coupling(place, tall)
+
+    def _car_buttons(self, train: Train, place: int, entity: int) -> None:
+        on = bool(esper.component_for_entity(entity, AirBrake).handbrake)
+        if _lamp_button(f"Brake##handbrake {place}", on, theme.DANGER, "This car's handbrake"):
+            self._do("car handbrake", entity, not on)
+        if esper.component_for_entity(entity, Car).vehicle.engine:
+            imgui.same_line(spacing=2)
+            if _lamp_button(
+                f"Cab##cab {place}", entity == train.cab, theme.GOOD, "Drive from here"
+            ):
+                self._do("change cab", entity)
+
+    def _coupling(self, place: int, tall: float) -> None:
+        at, width = imgui.get_cursor_screen_pos(), em(COUPLING_EM)
+        if imgui.invisible_button(f"##uncouple {place}", (width, tall)):
+            self._do("uncouple", place)
+        widgets.tip(f"Uncouple behind car {place}")
+        draw, y = imgui.get_window_draw_list(), at.y + tall * 0.78
+        if imgui.is_item_hovered():
+            colour, arm, x = theme.packed(theme.DANGER), width * 0.35, at.x + width / 2
+            for slope in (arm, -arm):
+                draw.add_line((x - arm, y - slope), (x + arm, y + slope), colour, 3)
+        else:
+            draw.add_line((at.x, y), (at.x + width, y), theme.packed(theme.MUTED), 2)
+            draw.add_circle_filled((at.x + width / 2, y), width * 0.28, theme.packed(theme.ACCENT))
+
+    def _other_cabs(self, own: int) -> None:
+        near = {
+            train.cab: f"{train.name}, km {km_of(entity):.2f}"
+            for entity, train in by_id(esper.get_component(Train))
+            if entity != own and train.cab and is_unmanned(entity)
+            and abs(km_of(entity) - km_of(own)) < WALK_KM
+        }  # fmt: skip
+        imgui.same_line()
+        if not near:
+            imgui.align_text_to_frame_padding()
+            widgets.note("Click a coupling to part the train there.")
+            return
+        imgui.set_next_item_width(-1)
+        if cab := widgets.choice("##Other cabs", 0, {0: "Take over another engine", **near}):
+            self._do("change cab", cab)
+
+    def _end(self, train: int, title: str, end: int) -> None:
+        widgets.section(title)
+        if found := nearest_cars(train, end):
+            gap_m, other = found
+            too_fast = gap_m < CLOSE_M and speed_of(train) * end > GENTLE_MPS
+            words = (
+                f"{gap_m:.{int(gap_m < 20)}f} m to {esper.component_for_entity(other, Train).name}"
+            )
+            words += f": slow to {GENTLE_MPS * 3.6:.0f} km/h" * too_fast
+            widgets.text(words, theme.DANGER if too_fast else theme.INFO)
+        ahead = points_beyond(train, end)[:POINTS_SHOWN]
+        for distance_m, points in ahead:
+            self._points(distance_m, points)
+        if not ahead:
+            widgets.note("No points within reach")
+
+    def _points(self, distance_m: float, points: Points) -> None:
+        name, occupied = points.turnout.name, is_occupied(points)
+        help = "A train is standing on them" if occupied else ""
+        if widgets.button(f"Throw##{widgets.plain(name)}", enabled=not occupied, help=help):
+            self._do("throw points", name)
+        imgui.same_line()
+        with theme.font(0.8):
+            lie = f"to {road_of(points)}{', locked' * points.locked}"
+            widgets.text(
+                f"{distance_m:.0f} m  {name}\n{lie}",
+                theme.ACCENT if points.reversed else theme.TEXT,
+            )
+
+
+def _lamp_button(label: str, lit: bool, colour: imgui.ImVec4, help: str) -> bool:
+    imgui.push_style_color(imgui.Col_.button, colour if lit else theme.FIELD)
+    imgui.push_style_color(imgui.Col_.text, theme.NIGHT if lit else theme.MUTED)
+    with theme.font(0.78):
+        pressed = imgui.small_button(label)
+    imgui.pop_style_color(2)
+    widgets.tip(help)
+    return pressed
