@@ -1,7 +1,62 @@
 """Sound as one feature."""
 
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import esper
+
+from components.motion import Derailed
+from components.problems import AssetChanged
+from components.train import Impact
+from components.view import Listening
+from systems.audio.device import Device
+from systems.audio.mixer import Mixer
+from systems.audio.soundscape import Knocks, Soundscape
 from systems.core.app import App
+from systems.core.entities import resource
+from systems.core.phases import Frame, Phase
+
+
+@dataclass
+class Speakers:
+    """With `connect` off no device is opened, and the caller takes the samples from `mixer`."""
+
+    transient: ClassVar[bool] = True
+    mixer: Mixer = field(default_factory=Mixer)
+    device: Device | None = None
+    connect: bool = True
+
+
+class Playing(esper.Processor):
+    """Opens the device when sound is first wanted. Without one, the game is silent."""
+
+    def process(self, frame: Frame) -> None:
+        speakers = resource(Speakers)
+        if speakers.device:
+            speakers.device.keep_playing()
+        elif speakers.connect and resource(Listening).on:
+            try:
+                speakers.device = Device(speakers.mixer)
+            except OSError:
+                speakers.connect = False
+
+
+def _close() -> None:
+    speakers = resource(Speakers)
+    if speakers.device:
+        speakers.device.close()
+    speakers.device, speakers.connect = None, False
 
 
 def install(app: App) -> None:
-    pass
+    knocks = Knocks()
+    soundscape = Soundscape(app, resource(Speakers).mixer, knocks)
+    app.system(knocks, Phase.REPORT)
+    app.system(Playing(), Phase.AUDIO)
+    app.system(soundscape, Phase.AUDIO)
+    app.on(AssetChanged, soundscape.desk.reload)
+    app.on(Derailed, soundscape.derailed)
+    app.on(Impact, soundscape.collided)
+    app.outfit(soundscape.forget)
+    app.hook("restored", soundscape.forget)
+    app.hook("close", _close)

@@ -1,0 +1,143 @@
+"""Draws every car: one call for each design and level of detail that is in sight."""
+
+import esper
+import numpy as np
+
+from components.columns import Table
+from components.train import Train
+from components.vehicle import Car
+from components.view import Camera, Lighting
+from systems.bodies import placing
+from systems.bodies.batches import Batch
+from systems.bodies.design import Design
+from systems.bodies.mesh import FAR, Point
+from systems.bodies.models import meshes_of
+from systems.bodies.roster import Roster
+from systems.bodies.shapes import generated_mesh
+from systems.bodies.wardrobe import UNIT, Wardrobe
+from systems.core.entities import resource
+from systems.render.camera import watched_train
+from systems.render.shaders import set_uniform
+from systems.render.stage import Stage, View
+
+# For each preset, the pixels that a metre must cover for each level of detail to be used
+PIXELS_PER_M = np.array(((0.45, 5.5, 17.0), (0.25, 2.5, 9.0), (0.15, 1.5, 5.0)))
+SHADOW_REACHES_M = np.array((700.0, 160.0, 45.0))
+WRITING_PIXELS_PER_M = 8.0
+HEADLAMP_RGB, TAIL_LAMP_RGB = (1.0, 0.92, 0.74), (1.0, 0.08, 0.05)
+GLARE_M = 5.0  # for each metre of a lamp's radius
+
+
+class Bodies:
+    def __init__(self, stage: Stage, roster: Roster, wardrobe: Wardrobe) -> None:
+        self._stage, self._roster, self._wardrobe = stage, roster, wardrobe
+        self._batches: dict[tuple[Design, int], Batch] = {}
+        self._groups: dict[int, Batch] = {}  # the same, by their numbers in this roster
+        self._revisions = (-1, -1)
+        self._written: list[tuple[Batch, int]] = []  # and how many of its cars are near enough
+        self.triangles = 0  # in the last picture
+
+    def draw(self, view: View) -> None:
+        roster, self._written = self._roster, []
+        if not roster.entities:
+            return
+        self._drop_stale()
+        self._wardrobe.bind()
+        own = -1 if view.shadow else cab_row()
+        reaches_m = view.pixels_per_rad / PIXELS_PER_M[view.preset.detail]
+        chosen, starts = placing.choose_cars(
+            roster.cars, roster.figures, view.eye, view.planes,
+            SHADOW_REACHES_M if view.shadow else reaches_m, own, len(roster.designs),
+        )  # fmt: skip
+        self.triangles = 0
+        groups = np.flatnonzero(starts[1:] - starts[:-1]).tolist()
+        for group in sorted(groups, key=lambda group: -(group % placing.DETAILS)):
+            batch, instances = self._batch(group), chosen[starts[group] : starts[group + 1]]
+            batch.fill(instances)
+            self._draw_batch(view, batch)
+            if batch.writing and group % placing.DETAILS != FAR and not view.shadow:
+                reach_m = view.pixels_per_rad / WRITING_PIXELS_PER_M
+                legible = int(((instances[:, placing.PLACE] ** 2).sum(axis=1) < reach_m**2).sum())
+                self._written += [(batch, legible)] if legible else []
+        if not view.shadow:
+            self._shine(view, own)
+
+    def draw_writing(self, view: View) -> None:
+        if not self._written:
+            return
+        program = view.program("writing")
+        set_uniform(program, "wardrobe", UNIT)
+        self._wardrobe.bind()
+        self._wardrobe.letters.use(0)
+        for batch, count in self._written:
+            if batch.writing:
+                batch.writing.draw(program, instances=count)
+
+    def _draw_batch(self, view: View, batch: Batch) -> None:
+        for drawable, texture in batch.parts:
+            program = view.program("body", "TEXTURED") if texture else view.program("body")
+            set_uniform(program, "wardrobe", UNIT)
+            if texture:
+                texture.use(0)
+            drawable.draw(program, instances=batch.count)
+        self.triangles += batch.count * batch.triangles
+
+    def _drop_stale(self) -> None:
+        revisions = (self._roster.revision, self._stage.models.revision)
+        if revisions != self._revisions:
+            reloaded = revisions[1] != self._revisions[1]
+            kept = {design for design in self._roster.designs if not (reloaded and design.model)}
+            self._batches = {key: batch for key, batch in self._batches.items() if key[0] in kept}
+            self._groups, self._revisions = {}, revisions
+
+    def _batch(self, group: int) -> Batch:
+        if group not in self._groups:
+            key = self._roster.designs[group // placing.DETAILS], group % placing.DETAILS
+            if key not in self._batches:
+                self._batches[key] = Batch(self._stage.context, meshes_of(*key, self._stage.models))
+            self._groups[group] = self._batches[key]
+        return self._groups[group]
+
+    def _shine(self, view: View, own_row: int) -> None:
+        """A halo for each lit lamp that faces the eye."""
+        roster, dark = self._roster, 1 - resource(Lighting).daylight
+        for index, end, level in roster.lit:
+            car = roster.cars[index].tolist()
+            x, y, z = (view.eye - car[placing.PLACE]).tolist()
+            aim = (
+                end
+                * (x * car[4] + y * car[5] + z * car[6])
+                / max((x * x + y * y + z * z) ** 0.5, 1)
+            )
+            if aim < 0.1 or not level or roster.figures["row"][index] == own_row:
+                continue
+            kind, colour = ("headlamp", HEADLAMP_RGB) if level > 0 else ("tail lamp", TAIL_LAMP_RGB)
+            strength = abs(level) * aim * aim * (0.45 + 0.55 * dark)
+            for mark in generated_mesh(roster.design_at(index), FAR).marks:
+                if mark.kind == kind and mark.facing[0] * end > 0:
+                    glow = [part * strength for part in colour]
+                    self._stage.glare(in_world(car, mark.at), glow, mark.size_m * GLARE_M)
+
+
+def in_world(car: list[float] | Table, at: Point, origin: float = 1.0) -> Point:
+    """A point of a car's body, or with `origin` 0 a direction."""
+    (px, py, pz), (fx, fy, fz), (lx, ly, lz) = (
+        car[placing.PLACE],
+        car[placing.FORWARD],
+        car[placing.LEFT],
+    )
+    x, y, z = at
+    return (
+        origin * px + fx * x + lx * y + (fy * lz - fz * ly) * z,
+        origin * py + fy * x + ly * y + (fz * lx - fx * lz) * z,
+        origin * pz + fz * x + lz * y + (fx * ly - fy * lx) * z,
+    )
+
+
+def cab_row() -> int:
+    """The row of the car that the camera is inside, or -1."""
+    entity = watched_train() if resource(Camera).mode == "cab" else 0
+    if not entity:
+        return -1
+    train = esper.component_for_entity(entity, Train)
+    return esper.component_for_entity(train.cab or train.cars[0], Car).row

@@ -1,0 +1,67 @@
+"""The colours and writing of one car."""
+
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from typing import Any, NamedTuple
+
+from components.body import BodySpec, LiverySpec
+from components.vehicle import Vehicle
+from systems.bodies.design import STYLES, style_of
+
+Rgb = tuple[int, int, int]
+MAX_DIGITS = 6
+PRIMER = LiverySpec(body="#8b8d90")  # of a stand-in, and where a livery cannot be read
+CONTAINERS = (
+    "#a8402a", "#1f5c99", "#d6d3c8", "#2e7048", "#d98a1f", "#6b2f35", "#5f8fb0", "#7d8287", "#b9302c",
+)  # fmt: skip
+
+
+class Dress(NamedTuple):
+    colours: tuple[Rgb, ...]  # in the order of `paints.SLOTS`
+    number: str
+    lettering: str
+
+
+def dress_of(
+    vehicle: Vehicle, attributes: Mapping[str, Any], named: Callable[[str], LiverySpec], serial: int
+) -> Dress:
+    """`named` gives a livery by its name. `serial` tells this car from others of its kind."""
+    body, own = vehicle.find(BodySpec) or BodySpec(), vehicle.find(LiverySpec)
+    if attributes.get("livery"):
+        livery = named(str(attributes["livery"]))
+    elif vehicle.missing:
+        livery = PRIMER
+    elif own and own.body and not body.livery:
+        livery = own
+    else:
+        livery = named(body.livery or STYLES[style_of(vehicle)].livery)
+        given = {field.name: getattr(own, field.name) for field in fields(own)} if own else {}
+        livery = replace(livery, **{name: value for name, value in given.items() if value})
+    seed = zlib.crc32(vehicle.id.encode())
+    first = 1001 + seed % 80 * 100 if vehicle.engine else 10_001 + seed % 800 * 100
+    number = attributes.get("number", body.number or first + serial)
+    number = int(number) if isinstance(number, float) and number.is_integer() else number
+    chance = zlib.crc32(f"{seed} {number} {serial}".encode())
+    boxes = [_rgb(CONTAINERS[(chance >> 6 * index) % len(CONTAINERS)]) for index in range(4)]
+    return Dress(
+        ((255, 255, 255), *_colours(livery), *boxes), str(number)[-MAX_DIGITS:], livery.lettering
+    )
+
+
+def _colours(livery: LiverySpec) -> list[Rgb]:
+    body = livery.body or PRIMER.body
+    pale = sum(_rgb(livery.lower or body)) > 420
+    parts = (livery.lower, livery.stripe, livery.band, livery.nose, livery.doors)
+    rest = (
+        livery.roof or "#5b5e62",
+        livery.frame or "#2b2a2a",
+        livery.ink or ("#111" if pale else "#eee"),
+    )
+    return [_rgb(colour or body) for colour in (body, *parts, *rest)]
+
+
+def _rgb(colour: str) -> Rgb:
+    digits = colour.lstrip("#")
+    red, green, blue = bytes.fromhex(digits if len(digits) == 6 else "".join(2 * d for d in digits))
+    return red, green, blue

@@ -1,0 +1,116 @@
+"""The kernels that put every car on the track and choose which to draw."""
+
+import math
+
+import numpy as np
+
+from components.columns import Table
+from components.route import END
+from systems.core.kernel import kernel
+from systems.render.tunnels import DARK_M, DUSK_M
+from systems.track.geometry import pose_at, walk
+
+# The columns of a car's instance, as `assets/shaders/car.glsl` reads them
+PLACE, FORWARD, LEFT = slice(0, 3), slice(4, 7), slice(8, 11)
+ROLLED, FRONT_TURN, REAR_TURN = 3, 7, 11
+LOAD, PANTOGRAPH, DOORS, WARDROBE, FRONT_LAMP, REAR_LAMP, FRONT_DAY, REAR_DAY = range(12, 20)
+COLUMNS = 20
+INSTANCE_FORMAT = "4f 4f 4f 4f 4f/i"
+INSTANCE_NAMES = ("car_place", "car_forward", "car_left", "car_state", "car_ends")
+DETAILS = 3
+
+# What placing needs to know about a car. `tip` and `slew` are the angles of a wreck.
+FIGURES = np.dtype(
+    [("row", np.int64), ("design", np.int64)]
+    + [(name, np.float64) for name in ("pivot_m", "wheel_m", "empty_kg", "full_kg", "radius_m")]
+    + [(name, np.float64) for name in ("slipped_m", "tip", "slew")]
+)
+WRECK_SHIFT_M, WRECK_DROP_M = 1.5, 0.45  # for each radian of tipping
+
+
+@kernel
+def _daylight(segments: Table, links: Table, index: int, offset_m: float) -> float:
+    if not segments[index].tunnel:
+        return 1.0
+    nearest_m = DARK_M
+    for way in range(2):
+        reach_m = segments[index].length_m - offset_m if way else offset_m
+        at = links[index, way]
+        while at != END and segments[at].tunnel and reach_m < DARK_M:
+            reach_m += segments[at].length_m
+            at = links[at, way]
+        nearest_m = min(nearest_m, reach_m if at != END else DARK_M)
+    return math.exp(-nearest_m / DUSK_M)
+
+
+@kernel
+def place_cars(
+    segments: Table, links: Table, motion: Table, wheels: Table, figures: Table,
+    alpha: float, dt_s: float, cars: Table,
+) -> None:  # fmt: skip
+    """Rests each body on the two places where its bogies are, between the last two ticks."""
+    for index in range(len(figures)):
+        own, out = figures[index], cars[index]
+        car = motion[own.row]
+        back_m, reach_m = (1 - alpha) * car.moved_m, car.facing * own.pivot_m
+        at, offset_m = walk(segments, links, int(car.segment), car.offset_m - back_m + reach_m)
+        lead, out[FRONT_DAY] = (
+            pose_at(segments, at, offset_m),
+            _daylight(segments, links, at, offset_m),
+        )
+        at, offset_m = walk(segments, links, int(car.segment), car.offset_m - back_m - reach_m)
+        trail, out[REAR_DAY] = (
+            pose_at(segments, at, offset_m),
+            _daylight(segments, links, at, offset_m),
+        )
+        dx, dy, dz = lead[0] - trail[0], lead[1] - trail[1], lead[2] - trail[2]
+        yaw, pitch = math.atan2(dy, dx), math.atan2(dz, math.hypot(dx, dy))
+        out[FRONT_TURN] = car.facing * math.sin(lead[3] - yaw)
+        out[REAR_TURN] = car.facing * math.sin(trail[3] - yaw)
+        yaw += own.slew
+        tip = car.facing * own.tip
+        lean = car.facing * (lead[5] + trail[5]) / 2 + tip
+        cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
+        cl, sl = math.cos(lean), math.sin(lean)
+        out[0] = (lead[0] + trail[0]) / 2 - sy * tip * WRECK_SHIFT_M
+        out[1] = (lead[1] + trail[1]) / 2 + cy * tip * WRECK_SHIFT_M
+        out[2] = (lead[2] + trail[2]) / 2 + abs(tip) * WRECK_DROP_M - (0.2 if tip else 0.0)
+        out[4], out[5], out[6] = cy * cp, sy * cp, sp
+        out[8], out[9], out[10] = cy * sp * sl - sy * cl, sy * sp * sl + cy * cl, -cp * sl
+        own.slipped_m += wheels[own.row].creep_mps * dt_s
+        rolled_m = car.facing * (car.odometer_m - back_m + own.slipped_m)
+        out[ROLLED] = rolled_m % (100 * math.pi * own.wheel_m)  # small, to survive as a float32
+        if own.full_kg > 0:
+            out[LOAD] = min(max((car.mass_kg - own.empty_kg) / own.full_kg, 0.0), 1.0)
+
+
+@kernel
+def choose_cars(
+    cars: Table, figures: Table, eye: Table, planes: Table, reaches_m: Table, hidden_row: int,
+    designs: int,
+) -> tuple[Table, Table]:  # fmt: skip
+    """The instances in sight, grouped by design and detail, and where each group starts.
+
+    `reaches_m` is how far off each level of detail is used. A group is in order of distance, so
+    that hidden pixels are seldom shaded.
+    """
+    keys = np.full(len(cars), np.inf)
+    starts = np.zeros(designs * DETAILS + 1, np.int64)
+    for index in range(len(cars)):
+        x, y, z = cars[index, 0] - eye[0], cars[index, 1] - eye[1], cars[index, 2] + 2 - eye[2]
+        range_m = math.sqrt(x * x + y * y + z * z)
+        seen = range_m < reaches_m[0] and figures[index].row != hidden_row
+        for side in range(len(planes)):
+            inside = x * planes[side, 0] + y * planes[side, 1] + z * planes[side, 2]
+            seen = seen and inside + planes[side, 3] > -figures[index].radius_m
+        if seen:
+            detail = 2 if range_m < reaches_m[2] else 1 if range_m < reaches_m[1] else 0
+            group = figures[index].design * DETAILS + detail
+            keys[index] = group + range_m / reaches_m[0]
+            starts[group + 1 :] += 1
+    chosen = np.empty((starts[-1], COLUMNS), np.float32)
+    order = np.argsort(keys)
+    for place in range(len(chosen)):
+        for column in range(COLUMNS):
+            chosen[place, column] = cars[order[place], column] - (eye[column] if column < 3 else 0)
+    return chosen, starts

@@ -1,0 +1,1 @@
+"""One function for each style of body. It builds all but the running gear."""

@@ -1,0 +1,122 @@
+"""The colours and writing of every car, as textures: a row for each car, and a sheet of letters."""
+
+from collections import Counter
+from typing import Any
+
+import esper
+import numpy as np
+from PIL import Image, ImageDraw
+
+from components.body import MAX_LETTERS, LiverySpec
+from components.problems import AssetChanged, ContentError
+from components.vehicle import Car
+from systems.bodies.elevation import CAPITAL, font
+from systems.bodies.livery import MAX_DIGITS, PRIMER, Dress, dress_of
+from systems.bodies.paints import SLOTS
+from systems.bodies.roster import Roster
+from systems.core.app import App
+from systems.core.content import content_key
+from systems.core.journal import report
+
+# The columns of a car's row after its colours, for each kind of writing
+LETTER_COLUMNS = {
+    "number": range(len(SLOTS), len(SLOTS) + MAX_DIGITS),
+    "lettering": range(len(SLOTS) + MAX_DIGITS, len(SLOTS) + MAX_DIGITS + MAX_LETTERS),
+}
+WIDTH = LETTER_COLUMNS["lettering"].stop
+CELLS, CELL_PX, EM_PX, STEPS_PER_EM = 16, 48, 36, 20  # as in `assets/shaders/writing.glsl`
+UNIT = 1
+Texel = tuple[int, int, int, int]
+
+
+class Wardrobe:
+    def __init__(self, app: App, context: Any, roster: Roster) -> None:
+        self._app, self._context, self._roster = app, context, roster
+        self._liveries: dict[str, LiverySpec] = {}
+        self._serials: dict[int, int] = {}  # so that a car keeps its number when trains change
+        self._issued: Counter[str] = Counter()
+        self._rows: dict[int, tuple[Any, bytes]] = {}  # by entity, with what it was made from
+        self._cells: dict[str, tuple[int, float]] = {}  # each letter's cell, and width in ems
+        self._sheet = Image.new("L", (CELLS * CELL_PX,) * 2)
+        self._revision = -1
+        self._colours: Any = None
+        self.letters: Any = None
+
+    def reload(self, event: AssetChanged) -> None:
+        if content_key(event.name).startswith("parts/"):
+            for name in self._liveries:
+                self._read(name)
+            self._revision, self._rows = -1, {}
+
+    def bind(self) -> None:
+        if self._revision != self._roster.revision:
+            self._revision = self._roster.revision
+            self._fill()
+        self._colours.use(UNIT)
+
+    def dress(self, entity: int) -> Dress:
+        car = esper.component_for_entity(entity, Car)
+        if entity not in self._serials:
+            self._serials[entity] = self._issued[car.vehicle.id]
+            self._issued[car.vehicle.id] += 1
+        return dress_of(car.vehicle, car.attributes, self._livery, self._serials[entity])
+
+    def _livery(self, name: str) -> LiverySpec:
+        if name not in self._liveries:
+            self._read(name)
+        return self._liveries[name]
+
+    def _read(self, name: str) -> None:
+        """A livery that cannot be read keeps its last good colours, or is primer."""
+        self._liveries.setdefault(name, PRIMER)
+        try:
+            for livery in self._app.run_hooks("read livery", name):
+                self._liveries[name] = livery or PRIMER
+            report(f"livery {name}")
+        except ContentError as error:
+            report(f"livery {name}", *error.problems)
+
+    def _fill(self) -> None:
+        letters, entities = len(self._cells), self._roster.entities
+        self._rows = {entity: self._row(entity) for entity in entities}
+        self._serials = {entity: self._serials[entity] for entity in entities}
+        data = b"".join(row for _, row in self._rows.values())
+        self._colours = self._context.texture((WIDTH, len(entities)), 4, data)
+        if self.letters is None or len(self._cells) != letters:
+            self.letters = self._context.texture(self._sheet.size, 1, self._sheet.tobytes())
+            self.letters.build_mipmaps(max_level=3)
+
+    def _row(self, entity: int) -> tuple[Any, bytes]:
+        car = esper.component_for_entity(entity, Car)
+        source = (car.vehicle, dict(car.attributes))
+        if entity in self._rows and self._rows[entity][0] == source:
+            return self._rows[entity]
+        dress = self.dress(entity)
+        chance = entity * 0.618 % 1
+        dirt = round(255 * (0.3 + 0.2 * chance if car.vehicle.engine else 0.35 + 0.6 * chance))
+        fade = 1.0 if car.vehicle.engine else 1 - 0.1 * (entity * 0.377 % 1)
+        texels = [(*(round(part * fade) for part in colour), dirt) for colour in dress.colours]
+        texels += self._written(dress.number, MAX_DIGITS) + self._written(
+            dress.lettering, MAX_LETTERS
+        )
+        return source, np.array(texels, np.uint8).tobytes()
+
+    def _written(self, text: str, room: int) -> list[Texel]:
+        cells = [self._cell(letter) for letter in text]
+        x, texels = -sum(width for _, width in cells) / 2, []
+        for cell, width in cells:
+            place = min(max(128 + round((x + width / 2) * STEPS_PER_EM), 0), 255)
+            texels.append((cell % CELLS, cell // CELLS, place, 255))
+            x += width
+        return texels + [(0, 0, 0, 0)] * (room - len(texels))
+
+    def _cell(self, letter: str) -> tuple[int, float]:
+        if letter not in self._cells:
+            if len(self._cells) == CELLS * CELLS:
+                return CELLS * CELLS - 1, 0.6
+            down, across = divmod(len(self._cells), CELLS)
+            foot = ((across + 0.5) * CELL_PX, (down + 0.5) * CELL_PX + CAPITAL * EM_PX / 2)
+            shown = letter if letter.isprintable() else " "
+            ImageDraw.Draw(self._sheet).text(foot, shown, 255, font(EM_PX), "ms")
+            self._cells[letter] = len(self._cells), font(EM_PX).getlength(shown) / EM_PX + 0.04
+        return self._cells[letter]
