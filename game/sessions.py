@@ -1,11 +1,225 @@
 """Starts an activity or a timetable from its file."""
 
+import math
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from components.problems import ContentError
+from components.problems import ContentError, Problem, raise_any
+from components.railway import SignalBox
+from components.sessions import Service, Session
+from components.world import DAY_S, Chance, Clock, Origin, Outcome
+from game.formats.session_keys import SessionKeys
+from game.formats.sessions import (
+    SESSION_SUFFIX,
+    SessionPlan,
+    can_be_driven,
+    find_service,
+    parse_session,
+    read_heading,
+)
+from game.launch import set_scene
+from game.routes import load_route
 from game.setup import Setup
+from game.trains import load_consist
+from game.worlds import new_app
 from systems.core.app import App
+from systems.core.chance import generator
+from systems.core.content import Content
+from systems.core.entities import resource, set_resource
+from systems.railway import services
+from systems.railway.goals import plan_goals
+from systems.railway.line import Line, current_line
+from systems.railway.point_mass import PointMassLine
+from systems.railway.roads import Roads
+from systems.railway.spawning import embody, start_at
+from systems.railway.survey import survey
+
+NO_TRAIN = "none"  # as the player's symbol: every train is driven automatically
+STILL_RUNNING_S = 900.0  # after its last booked time
+UNTIMED_RUN_S = 2 * 3600.0
+LONGEST_LATE_START_S = 6 * 3600.0
+
+
+def list_sessions(content: Content) -> list[tuple[Path, SessionKeys]]:
+    """Every activity and timetable whose heading can be read."""
+    found = []
+    for path in filter(None, map(content.find, content.names("routes", SESSION_SUFFIX))):
+        try:
+            found.append((path, read_heading(path)[0]))
+        except ContentError:
+            found.append((path, SessionKeys(name=path.stem, description="This file has a fault")))
+    return found
+
+
+def read_session(app: App, path: Path, text: str | None = None) -> SessionPlan:
+    """Raises ContentError with every fault. `text` is an unsaved version of the file."""
+    near = app.content.name_of(path)
+    plan = parse_session(
+        path,
+        text,
+        lambda name: load_route(app.content, name),
+        lambda name: load_consist(app, name, near),
+    )
+    raise_any(list(_road_problems(plan)))
+    return plan
+
+
+def _road_problems(plan: SessionPlan) -> Iterator[Problem]:
+    """Each train must fit where it starts, and have a road to each place up to its first coupling."""
+    roads = Roads(survey(plan.route))
+    for working, service in {service.working: service for service in plan.services}.items():
+        if working.consist is None:
+            continue
+        length_m = working.consist.root.longest_m
+        places = services.starting_places(roads.layout, service, length_m)
+        lost = [
+            plan_goals(roads, place, working.instructions, 0, lambda _: None)[1] for place in places
+        ]
+        if not lost:
+            cause = f"{service.symbol} is {length_m:.0f} m long, and does not fit where it starts"
+            yield Problem(plan.file, working.line, cause)
+        elif None not in lost:
+            instruction = working.instructions[max(filter(None, lost), default=0)]
+            cause = (
+                f"{service.symbol} has no road to {instruction.place} from the place before;"
+                " add a `go to` where it can reverse"
+            )
+            yield Problem(plan.file, instruction.line, cause)
 
 
 def start_session(app: App, path: Path, setup: Setup) -> None:
-    raise ContentError(path, 0, "is not a situation or a saved game")
+    start_plan(app, read_session(app, path), setup)
+
+
+def start_plan(app: App, plan: SessionPlan, setup: Setup) -> None:
+    """`setup.train` picks the player's train; without it, `setup.time_s` picks a timetable's."""
+    keys, player = plan.keys, _players_service(plan, setup)
+    time_s = plan.time_s if setup.time_s is None else setup.time_s
+    time_s = player.due_s if player and player.due_s is not None else time_s
+    working_trains = sum(bool(s.working.instructions) or s is player for s in plan.services)
+    set_resource(SignalBox(needs_signals=working_trains > 1))
+    scene = {"date": setup.date or keys.date, "weather": setup.weather or keys.weather}
+    set_scene(replace(setup, time_s=time_s, name=keys.name, **scene), plan.route)
+    app.deliver()
+    session = session_of(plan, player.symbol if player else "", time_s)
+    set_resource(session)
+    resource(Outcome).judged = keys.kind != "explore" and not (
+        player and not player.working.instructions
+    )
+    if player and player.working.consist:
+        resource(Origin).train = player.working.consist.file
+    line = current_line()
+    assert line
+    _start_trains(line, session, plan.file)
+
+
+def _players_service(plan: SessionPlan, setup: Setup) -> Service | None:
+    if setup.train == NO_TRAIN:
+        return None
+    if not setup.train and setup.time_s is not None and plan.keys.kind == "timetable":
+        wanted_s = setup.time_s
+        drivable = filter(can_be_driven, plan.services)
+        return min(drivable, key=lambda service: ((service.due_s or 0.0) - wanted_s) % DAY_S)
+    try:
+        service = find_service(plan.services, setup.train or plan.player)
+    except ValueError as error:
+        raise ContentError(plan.file, 0, str(error)) from None
+    if not can_be_driven(service):
+        cause = f"{service.symbol} has no start time of its own, so it cannot be the player's"
+        raise ContentError(plan.file, service.working.line, cause)
+    return service
+
+
+def session_of(plan: SessionPlan, player: str, from_s: float) -> Session:
+    """The services that have yet to finish at a time, with their random delays."""
+    keys, chance, waiting = plan.keys, generator("delays"), []
+    for service in plan.services:
+        delay_s = float(chance.exponential(keys.delays_s)) * (service.symbol != player)
+        if service.due_s is None:
+            waiting.append(replace(service))
+        elif service.working.start_s is None:
+            waiting.append(replace(service, due_s=from_s))
+        elif service.symbol == player or finish_s(service) + STILL_RUNNING_S > from_s:
+            waiting.append(replace(service, due_s=service.due_s + delay_s))
+    waiting.sort(key=lambda s: (math.inf if s.due_s is None else s.due_s, s.symbol != player))
+    return Session(keys.kind, keys.name, keys.briefing, player, keys.delays_s, waiting)
+
+
+def finish_s(service: Service) -> float:
+    """A timed service's last booked time, or a guess."""
+    times = [
+        t for i in service.working.instructions for t in (i.arrive_s, i.depart_s) if t is not None
+    ]
+    start_s = service.working.start_s or 0.0
+    return service.shift_s + (
+        max(times) if times and max(times) > start_s + 300 else start_s + UNTIMED_RUN_S
+    )
+
+
+def _start_trains(line: Line, session: Session, file: str) -> None:
+    clock = resource(Clock)
+    earlier = [s for s in services.due(session, clock.start_s - 1) if s.working.instructions]
+    if earlier:
+        _catch_up(line, session, earlier, file)
+    for service in services.due(session, clock.start_s):
+        if (
+            service.working.start_s is None
+            or service.symbol == session.player
+            or not service.working.instructions
+        ):
+            _place(line, service, file)
+
+
+def _catch_up(line: Line, session: Session, earlier: list[Service], file: str) -> None:
+    """Runs the trains that started before the player's as point masses, until that can start too."""
+    clock = resource(Clock)
+    shunting = [s for s in earlier if any(i.tag for i in s.working.instructions)]
+    timed = [
+        service
+        for service in session.services
+        if service.working.start_s is not None or service.symbol == session.player
+        if service.working.instructions and not any(service is other for other in shunting)
+    ]
+    trial = Session(delay_s=session.delay_s, services=timed.copy())
+    first_s = min(service.due_s or 0.0 for service in earlier)
+    dots = PointMassLine(line.layout, line.dispatcher.rules, trial, first_s, generator("delays"))
+    dots.run(clock.start_s)
+    dots.now_s = max(dots.now_s, clock.start_s)
+    while any(service.symbol == session.player for service in trial.services):
+        if dots.report.faults or dots.now_s > clock.start_s + LONGEST_LATE_START_S:
+            why = "; ".join(dots.report.faults) or "its track is never free"
+            raise ContentError(file, 0, f"{session.player} cannot start: {why}")
+        dots.step()
+    clock.start_s = dots.now_s if session.player else clock.start_s
+    session.started, session.finished = trial.started, trial.finished
+    session.services = [s for s in session.services if s.symbol not in trial.started]
+    line.dispatcher.box.lie[:] = dots.dispatcher.box.lie
+    for dot in dots.dots:
+        embody(line, dot.service, dot.duty, dot.movement)
+
+
+def _place(line: Line, service: Service, file: str) -> None:
+    """A train that is there from the start needs only room, not the dispatcher's leave."""
+    assert service.working.consist
+    places = services.starting_places(line.layout, service, service.working.consist.root.longest_m)
+    holders, why = line.dispatcher.interlocking.holders, "it has no room"
+    for place in sorted(places, key=lambda place: bool(holders(line.layout.mask_of(place.held)))):
+        try:
+            start_at(line, service, place, resource(Clock).start_s)
+        except ValueError as error:
+            why = str(error)
+        else:
+            return
+    raise ContentError(file, service.working.line, f"{service.symbol} cannot start there: {why}")
+
+
+def open_session(text: str, setup: Setup | None = None) -> App:
+    """A new world from the text of a session's file."""
+    setup = setup or Setup()
+    app = new_app(setup.content, setup.mods)
+    resource(Chance).seed = setup.seed
+    start_plan(app, read_session(app, Path(f"unsaved{SESSION_SUFFIX}"), text), setup)
+    app.run_hooks("launched", setup)
+    app.deliver()
+    return app

@@ -1,0 +1,80 @@
+"""What the interlocking and the dispatcher know.
+
+Sections, turnouts and signals go by their numbers in the layout (systems/railway/layout.py). A
+*point* is a distance along all of the route's segments laid end to end in their order.
+"""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from components.signals import AspectSpec
+
+CLASSES = {"express": 1, "passenger": 2, "freight": 3, "coal": 4, "shunt": 5}  # 1 goes first
+
+
+class Goal(NamedTuple):
+    """Somewhere to get to: any one of `sections`, each with the point to stop at."""
+
+    direction: int
+    sections: tuple[int, ...]
+    marks: tuple[float, ...]
+    order: int = -1  # the instruction that it serves
+    partner: int = 0  # the train that stands there to be coupled to
+
+
+@dataclass
+class Movement:
+    """A train as the signals see it. A full train and a point mass both have one."""
+
+    key: int  # the train's entity
+    name: str
+    length_m: float
+    direction: int
+    held: list[int]  # sections, from under its trailing end to the end of its authority
+    head: int = 0  # the place in `held` of the section under its leading end
+    head_point: float = 0.0
+    tail_point: float = 0.0
+    speed_mps: float = 0.0  # in `direction`
+    top_mps: float = 25.0
+    priority: int = CLASSES["freight"]
+    goals: tuple[Goal, ...] = ()  # none while it is parked
+    leaves: bool = False  # it is taken off the line after its last goal
+    passable: int = 1 << 20  # how many of its goals it is ready to be signalled beyond
+    ready_in_s: float = 0.0  # until it is due to move on
+    manual: bool = False  # it is the player's, and so may not do as planned
+    roaming: bool = False  # it has the freedom of the line, rather than a session's instructions
+    setting_back: bool = False
+    asked: bool = False  # its driver has asked for the road
+    call_on: bool = False  # its last block has a standing train in it
+    warning_m: float = 0.0  # from the first cautionary signal to the end of its authority
+    waited_s: float = 0.0  # for its next block
+    why: str = ""  # that block is refused
+
+
+@dataclass
+class SignalBox:
+    lie: list[bool] = field(default_factory=list)  # which turnouts are reversed
+    wishes: dict[int, bool] = field(default_factory=dict)  # turnouts that the player has set
+    at_stop: set[int] = field(default_factory=set)  # signals that the player holds at stop
+    needs_signals: bool = False  # a session's traffic gets signals even on a route with none
+
+
+@dataclass(frozen=True, slots=True)
+class AspectRules:
+    """The route's aspects in the order that they are tried. These few serve without a file."""
+
+    aspects: tuple[AspectSpec, ...] = (
+        AspectSpec(("green", "dark"), "clear", blocks=2),
+        AspectSpec(("yellow", "dark"), "caution", blocks=1, warns=True),
+        AspectSpec(("dark", "red"), "stop", warns=True),
+        AspectSpec(("green", "dark"), "clear", kind="distant", blocks=2),
+        AspectSpec(("yellow", "dark"), "caution", kind="distant", warns=True),
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class PassedRed:
+    """Event: a train's leading end went past a signal at stop."""
+
+    train: int
+    signal: str

@@ -1,0 +1,79 @@
+"""Places on a route, as a session names them. Each raises ValueError with the cause."""
+
+import re
+
+from components.route import Route
+from components.sessions import Berth
+from game.formats.text import fold, suggest
+from game.formats.values import parse_number
+from systems.railway.timetabled import berths_at_km
+from systems.track.geometry import km_range
+
+RUNNING_LINES = ("main", "second")
+
+
+def find_place(route: Route, text: str) -> tuple[Berth, ...]:
+    """A station, a loop or yard, a track, a landmark or `km 12.5`; `on TRACK` narrows any."""
+    if whole := _named(route, text):
+        return whole
+    name, _, track_name = re.sub(r"(?i)\son\s", " on ", text).rpartition(" on ")
+    if not name:
+        return _at_km(route, text, None)
+    track = _track(route, track_name)
+    if track is None:
+        near = suggest(track_name, (run.name for run in route.tracks))
+        raise ValueError(f"{route.name} has no track '{track_name[:40]}'{near}")
+    berths = _named(route, name) or _at_km(route, name, track)
+    if not any(berth.track == track for berth in berths):
+        raise ValueError(f"{name} is not on the track {route.tracks[track].name}")
+    return tuple(berth for berth in berths if berth.track == track)
+
+
+def place_names(route: Route) -> list[str]:
+    names = [platform.name for platform in route.platforms]
+    names += [mark.name for mark in route.landmarks]
+    return list(
+        dict.fromkeys([*names, *(run.name for run in route.tracks if run.kind != "crossover")])
+    )
+
+
+def _at_km(route: Route, text: str, track: int | None) -> tuple[Berth, ...]:
+    post = re.fullmatch(r"(?i)km\s*([-+\d].*)|([-+\d][\d.,]*)\s*km", text.strip())
+    if not post:
+        raise ValueError(
+            f"{route.name} has no place '{text[:40]}'{suggest(text, place_names(route))}"
+        )
+    km, (low_km, high_km) = parse_number(post[1] or post[2]), km_range(route, track or 0)
+    if not low_km <= km <= high_km:
+        name = route.name if track is None else route.tracks[track].name
+        raise ValueError(f"{name} runs from km {low_km:g} to {high_km:.2f}, not {km:g}")
+    return berths_at_km(route, km, RUNNING_LINES) if track is None else (Berth(track, km, km),)
+
+
+def _track(route: Route, name: str) -> int | None:
+    """`Stirrat loop` is the track named Stirrat, where the name alone would be the whole place."""
+    spellings = ((fold(run.name), fold(run.name + run.kind)) for run in route.tracks)
+    return next((number for number, own in enumerate(spellings) if fold(name) in own), None)
+
+
+def _named(route: Route, name: str) -> tuple[Berth, ...]:
+    key = fold(name)
+    if platforms := [platform for platform in route.platforms if fold(platform.name) == key]:
+        return tuple(Berth(p.track, p.from_km, p.to_km) for p in platforms)
+    loops = [
+        Berth(number, *km_range(route, number))
+        for number, run in enumerate(route.tracks)
+        if run.kind == "loop" and key and fold(run.location) == key
+    ]
+    if loops:
+        low_km, high_km = max(b.low_km for b in loops), min(b.high_km for b in loops)
+        beside = berths_at_km(route, (low_km + high_km) / 2, RUNNING_LINES)
+        ends = min(low_km, high_km), max(low_km, high_km)
+        return (*(Berth(berth.track, *ends) for berth in beside), *loops)
+    if (track := _track(route, name)) is not None:
+        return (Berth(track, *km_range(route, track)),)
+    for mark in route.landmarks:
+        if fold(mark.name) == key:
+            own = (Berth(mark.track, mark.km, mark.km),)
+            return own if mark.track else berths_at_km(route, mark.km, RUNNING_LINES)
+    return ()

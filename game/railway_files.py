@@ -1,0 +1,46 @@
+"""Reads the aspect rules for the railway, and keeps each game's beginning for replay."""
+
+import esper
+
+from components.problems import AssetChanged, ContentError, ContentSwapped
+from components.railway import AspectRules
+from components.route import Route, RouteChanged
+from game.formats.aspects import ASPECTS_FILE, read_aspects
+from game.replay import keep_beginning
+from systems.core.app import App
+from systems.core.entities import WORLD, set_resource
+from systems.core.journal import report
+from systems.railway.line import current_line, repaint
+from systems.railway.signalling import work_railway
+
+
+def load_aspects(app: App) -> None:
+    """The route's own rules, else the usual ones. A faulty file leaves the rules as they are."""
+    route = esper.try_component(WORLD, Route)
+    folders = [route.folder] if route and route.folder else []
+    paths = (app.content.find(f"{folder}/{ASPECTS_FILE}") for folder in (*folders, "signals"))
+    path = next(filter(None, paths), None)
+    try:
+        set_resource(read_aspects(path) if path else AspectRules())
+        report(ASPECTS_FILE)
+    except ContentError as error:
+        report(ASPECTS_FILE, *error.problems)
+    if line := current_line():
+        repaint(line)
+
+
+def install(app: App) -> None:
+    def reload(event: AssetChanged) -> None:
+        if event.name.endswith(f"/{ASPECTS_FILE}"):
+            load_aspects(app)
+            app.emit(ContentSwapped())
+
+    def launched(_: object) -> None:
+        app.deliver()
+        work_railway()
+        keep_beginning(app)
+
+    app.on(RouteChanged, lambda _: load_aspects(app))
+    app.on(AssetChanged, reload)
+    app.on(ContentSwapped, lambda _: keep_beginning(app))
+    app.hook("launched", launched)

@@ -1,0 +1,85 @@
+"""When and where a session's trains appear. This is the same for full trains and point masses."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from components.railway import Movement
+from components.sessions import Duty, Service, Session
+from systems.railway.dispatcher import Dispatcher
+from systems.railway.duties import Crew, work
+from systems.railway.goals import mark_of
+from systems.railway.interlocking import sections_behind
+from systems.railway.layout import Layout
+
+NEWCOMER = 1 << 29  # the key of a train that is being considered
+LINGERS_S = 60.0  # after its last instruction, before a train is taken off the line
+
+
+def set_off_triggers(
+    session: Session, passed_km: dict[str, tuple[float, int]], now_s: float
+) -> None:
+    """`passed_km` has each running train's kilometre and direction."""
+    for service in session.services:
+        trigger = service.working.trigger
+        if trigger is None or service.due_s is not None:
+            continue
+        km, direction = passed_km.get(trigger.symbol, (0.0, 0))
+        happened = {
+            "starts": trigger.symbol in session.started,
+            "finishes": trigger.symbol in session.finished,
+            "passes": direction != 0 and 0 <= direction * (km - trigger.km) < 1.0,
+        }
+        if happened.get(trigger.event):
+            service.due_s = now_s + trigger.delay_s
+
+
+def due(session: Session, now_s: float) -> list[Service]:
+    return [s for s in session.services if s.due_s is not None and s.due_s <= now_s]
+
+
+def duty_of(service: Service, train: int) -> Duty:
+    working = service.working
+    figures = (working.priority, working.max_speed_mps, working.leaves)
+    return Duty(service.symbol, train, working.instructions, service.shift_s, *figures)
+
+
+def note_start(session: Session, service: Service) -> None:
+    session.services[:] = [other for other in session.services if other is not service]
+    session.started.add(service.symbol)
+
+
+def starting_places(layout: Layout, service: Service, length_m: float) -> Iterator[Movement]:
+    """The train standing at each place that it may start from, the right line first."""
+    heading, tracks = service.working.heading, layout.route.tracks
+    berths = [berth for berth in service.working.berths if berth.track < len(tracks)]
+    for berth in sorted(berths, key=lambda berth: tracks[berth.track].direction == -heading):
+        if mark := mark_of(layout, berth, heading, length_m):
+            normal = [False] * len(layout.route.turnouts)
+            under, tail = sections_behind(layout, normal, mark[1], heading, length_m)
+            ends = (len(under) - 1, mark[1], tail)
+            ahead_m = abs(layout.sections[mark[0]].exit(heading) - mark[1])
+            if layout.length_of(under) - ahead_m >= length_m:
+                yield Movement(NEWCOMER, service.symbol, length_m, heading, under, *ends)
+
+
+def find_room(
+    dispatcher: Dispatcher, service: Service, length_m: float, now_s: float
+) -> Movement | None:
+    """Where a train can appear now without fouling or stranding another, if anywhere."""
+    for movement in starting_places(dispatcher.layout, service, length_m):
+        if dispatcher.interlocking.holders(dispatcher.layout.mask_of(movement.held)):
+            continue
+        work(dispatcher.roads, Crew(), duty_of(service, NEWCOMER), movement, now_s)
+        if dispatcher.admits(movement):
+            return movement
+    return None
+
+
+def set_points_under(dispatcher: Dispatcher, movement: Movement) -> None:
+    for section, onto in pairwise(movement.held):
+        for turnout, reverse in dispatcher.layout.link(section, movement.direction, onto).settings:
+            dispatcher.box.lie[turnout] = reverse
+
+
+def is_leaving(duty: Duty, now_s: float) -> bool:
+    return duty.leaves and duty.finished_s is not None and now_s >= duty.finished_s + LINGERS_S

@@ -1,0 +1,100 @@
+"""One round of the railway's work, twice a second, and keeping it true when the world changes."""
+
+import esper
+
+from components.railway import Movement, SignalBox
+from components.route import Jumped, Route, RouteChanged, Timetable
+from components.sessions import Duty, Session
+from components.train import Train, TrainsJoined, TrainSplit
+from components.world import Clock, Player
+from systems.core.app import App
+from systems.core.entities import WORLD, resource, set_resource
+from systems.core.journal import notify
+from systems.core.phases import Phase, Tick
+from systems.railway.briefing import brief_drivers
+from systems.railway.line import current_line, open_line, read_points, set_points, show_signals
+from systems.railway.spawning import start_due_trains, take_off_finished
+from systems.railway.tracking import top_mps_of, track_trains
+from systems.railway.working import join_duties, work_trains
+from systems.train.formation import km_of, length_of
+
+TELLS_WHY_AFTER_S = 5.0
+
+
+class Signalling(esper.Processor):
+    def process(self, tick: Tick) -> None:
+        work_railway(tick.dt_s)
+
+
+def work_railway(dt_s: float = 0.0) -> None:
+    line, session, now_s = current_line(), resource(Session), resource(Clock).time_s
+    if line is None or not (line.signals or session.kind or esper.get_component(Timetable)):
+        return
+    track_trains(line)
+    if session.kind and dt_s:
+        take_off_finished(line, now_s)
+        start_due_trains(line, now_s)
+    work_trains(line, now_s)
+    if len(esper.get_component(Movement)) != len(esper.get_component(Train)):
+        return  # a crew has divided a train, and that event brings another round
+    line.dispatcher.dispatch(dt_s)
+    set_points(line)
+    show_signals(line)
+    brief_drivers(line)
+    _tell_why_held(dt_s)
+
+
+def _tell_why_held(dt_s: float) -> None:
+    train = resource(Player).train
+    movement = esper.try_component(train, Movement) if train else None
+    if movement and movement.waited_s - dt_s < TELLS_WHY_AFTER_S <= movement.waited_s:
+        notify("signaller", f"Signaller: wait, {movement.why}", train, km_of(train))
+
+
+def _forget(train: int) -> None:
+    """The train is found afresh in the next round, and its duty planned again."""
+    esper.try_remove_component(train, Movement)
+    for _, duty in esper.get_component(Duty):
+        duty.planned &= duty.train != train
+
+
+def _forget_if_changed(train: int) -> None:
+    movement = esper.try_component(train, Movement)
+    if movement and movement.length_m != length_of(train):
+        _forget(train)
+    elif movement:
+        movement.top_mps = top_mps_of(train)
+
+
+def _after_jump(event: Jumped) -> None:
+    _forget(event.train)
+    work_railway()
+
+
+def _after_join(event: TrainsJoined) -> None:
+    join_duties(event)
+    work_railway()
+
+
+def _survey_new_route(_: RouteChanged) -> None:
+    if current_line() is None:
+        for train, _movement in list(esper.get_component(Movement)):
+            _forget(train)
+        set_resource(SignalBox(needs_signals=resource(SignalBox).needs_signals))
+        read_points(open_line())
+        work_railway()
+
+
+def _reopen() -> None:
+    if esper.has_component(WORLD, Route):
+        open_line()
+
+
+def install(app: App) -> None:
+    app.system(Signalling(), Phase.RAILWAY, every=10)
+    app.on(RouteChanged, _survey_new_route)
+    app.on(Jumped, _after_jump)
+    app.on(TrainsJoined, _after_join)
+    app.on(TrainSplit, lambda _: work_railway())
+    app.hook("reform", _forget_if_changed)
+    app.hook("restored", _reopen)
