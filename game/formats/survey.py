@@ -35,6 +35,7 @@ class Survey:
     radius_m: NDArray[np.float64]
     in_degrees: bool = False
     latitude_deg: float | None = None
+    in_plain_metres: bool = True  # whether a row written in metres would read back as such
 
     @property
     def names(self) -> list[str]:
@@ -56,7 +57,8 @@ def read_survey(rows: list[TableRow], file: str) -> Survey:
     for row, radius in zip(table, radius_m, strict=True):
         if radius <= 0:
             raise row.error("radius: must be above 0, or left empty")
-    return Survey(file, table, x, y, z, radius_m, in_degrees)
+    plain = not in_degrees and set(units.values()) <= {"", "m"}
+    return Survey(file, table, x, y, z, radius_m, in_degrees, None, plain)
 
 
 def in_metres(survey: Survey) -> Survey:

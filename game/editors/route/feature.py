@@ -1,7 +1,32 @@
 """What the route feature adds to the window."""
 
+from pathlib import Path
+
+from game.editors.draft import Draft
 from game.shell.shell import Shell
+
+MAP_FILES = (".gpx", ".geojson", ".kml", ".kmz")
 
 
 def install(shell: Shell) -> None:
-    pass
+    def choose() -> None:
+        from game.editors.route.opening import RouteChooser
+
+        shell.open(RouteChooser(shell))
+
+    def reopen(draft: Draft) -> None:
+        from game.editors.route.editor import RouteEditor
+
+        shell.open(RouteEditor(shell, draft))
+
+    def dropped(path: Path) -> bool:
+        if path.suffix.lower() not in MAP_FILES:
+            return False
+        from game.editors.route.opening import begin_import
+
+        begin_import(shell, path)
+        return True
+
+    shell.menu("Edit/Route", choose)
+    shell.editors["route"] = reopen
+    shell.hook("dropped", dropped)

@@ -1,0 +1,71 @@
+"""The scanned map under the track."""
+
+import io
+from pathlib import Path
+from typing import Any
+
+from components.problems import ContentError
+from game.editors.route.document import RouteDocument
+from game.formats.ini import remove_section, set_value
+from game.formats.route_source import leaves_folder
+from game.formats.text import read_bytes
+from game.formats.values import format_number
+
+SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp")
+MAX_PIXELS = 80_000_000
+TEXTURE_PX = 4096
+FIRST_WIDTH_M = 8000.0  # until it is scaled
+
+
+def picture_of(data: bytes, file: str) -> tuple[Any, tuple[int, int]]:
+    """A Pillow image small enough for a texture, and the size that it had."""
+    from PIL import Image, ImageOps
+
+    try:
+        picture: Any = Image.open(io.BytesIO(data))
+        if picture.width * picture.height > MAX_PIXELS:
+            raise ContentError(file, 0, f"has more than the limit of {MAX_PIXELS:,} pixels")
+        picture = ImageOps.exif_transpose(picture).convert("RGB")
+    except (Image.DecompressionBombError, OSError, SyntaxError, ValueError):
+        raise ContentError(file, 0, "is not a picture that can be read, or is too large") from None
+    size = picture.size
+    picture.thumbnail((TEXTURE_PX, TEXTURE_PX))
+    return picture, size
+
+
+def map_data(document: RouteDocument) -> bytes | None:
+    spec = document.laid.map
+    if spec is None or leaves_folder(spec.image):
+        return None
+    return document.draft.data(document.name_of(spec.image))
+
+
+def load_map(document: RouteDocument, path: Path, middle: complex) -> None:
+    """Copies the picture into the route, centred on `middle`."""
+    data = read_bytes(path)
+    _, (width, height) = picture_of(data, str(path))
+    name, pixel_m = f"map{path.suffix.lower()}", FIRST_WIDTH_M / width
+    text = set_value(document.draft.text(document.file), "map", "image", name)
+    corner = middle + complex(-width, height) * pixel_m / 2
+    document.change({document.file: _placed(text, corner, pixel_m), document.name_of(name): data})
+
+
+def remove_map(document: RouteDocument) -> None:
+    document.change({document.file: remove_section(document.draft.text(document.file), "map")})
+
+
+def place_map(
+    document: RouteDocument, shift: complex = 0, scale: float = 1, about: complex = 0
+) -> None:
+    spec = document.laid.map
+    assert spec
+    corner = about + (complex(spec.x_m, spec.y_m) - about) * scale + shift
+    text = _placed(document.draft.text(document.file), corner, spec.pixel_m * scale)
+    document.change({document.file: text})
+
+
+def _placed(text: str, corner: complex, pixel_m: float) -> str:
+    values = {"x": round(corner.real, 1), "y": round(corner.imag, 1), "pixel": round(pixel_m, 5)}
+    for key, value in values.items():
+        text = set_value(text, "map", key, format_number(value))
+    return text

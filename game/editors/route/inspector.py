@@ -1,0 +1,204 @@
+"""The side panel: the form of whatever is selected, and the list of all that the route has."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from imgui_bundle import imgui
+
+from components.fields import FieldInfo, info_of, key_of
+from game.editors.route import alignment, gradients, works
+from game.editors.route.bench import Bench, Corner, Height
+from game.editors.route.document import Item
+from game.editors.route.painting import caption_of
+from game.formats.ini import parse_ini, set_value
+from game.formats.posts import LANDMARK_KINDS
+from game.formats.route_file import MAIN, RouteSpec
+from game.formats.specs import parse_value
+from game.formats.values import format_number
+from game.routes import route_figures
+from game.shell import theme, widgets
+from game.shell.forms import Form, label_of
+
+_TITLES = {"second": "Double track", "limit": "Speed limit", "branch": "Junction and branch"}
+_TRACK_FIELDS = ("off", "onto", "track")
+_ROUTE_FIELDS = [
+    f.name for f in fields(RouteSpec) if f.name not in ("version", "survey", "alignment")
+]
+_EAST = FieldInfo("m", help="On the map", low=-1e8, high=1e8)
+_KM = FieldInfo("km", help="Kilometre post", low=-5000, high=5000)
+_HEIGHT = FieldInfo("m", help="Of the rails, above the sea", low=-9000, high=9000)
+_RADIUS = FieldInfo(
+    "m", help="Empty for an easy curve. It shrinks if there is no room", low=15, high=1e6
+)
+
+
+class Inspector:
+    def __init__(self, bench: Bench) -> None:
+        self.bench, self._form = bench, Form()
+        self._given: tuple[object, dict[str, str]] = (None, {})
+        self._figures: tuple[object, str] = (None, "")
+        self._search = ""
+
+    def selection(self) -> None:
+        bench = self.bench
+        imgui.push_id(str(bench.selected))
+        if item := bench.item:
+            widgets.section(_TITLES.get(item.kind, item.kind))
+            self._item(item)
+        elif corner := bench.corner:
+            widgets.section("Survey point")
+            self._corner(corner)
+        elif height := bench.height:
+            widgets.section("Change of grade")
+            self._height(height)
+        else:
+            self._route()
+        if (bench.item or bench.corner or bench.height) and widgets.button("Delete"):
+            bench.delete_selected()
+        imgui.pop_id()
+
+    def _texts(self, file: str, section: str) -> dict[str, str]:
+        """What a section says, as it was typed."""
+        key = self.bench.laid, file, section.lower()
+        if self._given[0] != key:
+            sections = parse_ini(self.bench.document.draft.text(file), file)
+            found = [s for s in sections if s.name.lower() == section.lower()]
+            self._given = key, {k: e.value for s in found for k, e in s.entries.items()}
+        return self._given[1]
+
+    def _route(self) -> None:
+        document, route = self.bench.document, self.bench.laid.route
+        widgets.section("Route")
+        if route and self._figures[0] is not route:
+            figures = route_figures(route)
+            curve = f"{figures['min_radius_m']:.0f} m" if figures["min_radius_m"] else "none"
+            self._figures = (
+                route,
+                (
+                    f"{figures['length_km']:.2f} km. Sharpest curve: {curve}."
+                    f" Steepest grade: {figures['max_grade_percent']:.1f}%."
+                ),
+            )
+        widgets.note(self._figures[1] if route else "No track yet.")
+        given = self._texts(document.file, "route")
+        if change := self._form.fields(RouteSpec, given, only=_ROUTE_FIELDS):
+            text = set_value(document.draft.text(document.file), "route", *change)
+            self.bench.attempt(lambda document: document.change({document.file: text}))
+
+    def _item(self, item: Item) -> None:
+        bench = self.bench
+        if item.kind != "scenery":
+            name = self._form.entry(widgets.field("Name"), item.name, works.checked_name)
+            if name and bench.attempt(works.rename, item, name):
+                return
+        change = self._landmark(item) if item.kind == "landmark" else self._section(item)
+        if change:
+            bench.attempt(works.set_keys, item, dict([change]))
+
+    def _section(self, item: Item) -> tuple[str, str | None] | None:
+        given, change = self._texts(item.file, item.section), None
+        ways = self.bench.laid.ways.all if self.bench.laid.ways else []
+        spec = type(item.spec)
+        for field in sorted(
+            fields(spec), key=lambda field: key_of(field) not in ("from", "to", "km")
+        ):
+            if field.name in _TRACK_FIELDS:
+                label = widgets.field(label_of(field.name), info_of(field).help)
+                now = getattr(item.spec, field.name)
+                chosen = widgets.choice(label, now, [w.name for w in ways if w.kind != "crossover"])
+                change = (field.name, chosen) if chosen != now else change
+            elif field.name != "survey":
+                change = self._form.fields(spec, given, only=[field.name]) or change
+        return change
+
+    def _landmark(self, item: Item) -> tuple[str, str | None] | None:
+        kind = widgets.choice(widgets.field("Kind"), item.spec.kind, LANDMARK_KINDS)
+        moved: list[float | None] = []
+        self._number("Km", item.posts_m["km"], _KM, moved.append)
+        if moved and moved[0] is not None:
+            return "km", works.km_text(moved[0])
+        return ("kind", kind) if kind != item.spec.kind else None
+
+    def _corner(self, corner: Corner) -> None:
+        bench, index = self.bench, corner.number
+        surveyor, survey = bench.surveyor(corner.line), bench.laid.survey(corner.line)
+        assert survey
+        place = complex(surveyor.points[index])
+
+        def move(axis: complex, old: float) -> Callable[[float | None], Any]:
+            return lambda new: (
+                new is not None
+                and bench.attempt(
+                    alignment.reshape, surveyor.move(index, place + axis * (new - old))
+                )
+            )
+
+        def put(column: str) -> Callable[[float | None], Any]:
+            return lambda new: bench.attempt(alignment.set_point, corner.line, index, {column: new})
+
+        self._number("East", place.real, _EAST, move(1, place.real))
+        self._number("North", place.imag, _EAST, move(1j, place.imag))
+        if (
+            not surveyor.is_traced
+            and index < len(survey.rows) - 1
+            and (index or corner.line != MAIN)
+        ):
+            self._number("Radius", survey.radius_m[index], _RADIUS, put("radius"))
+        if corner.line != MAIN:
+            self._number("Height", survey.z[index], _HEIGHT, put("z"))
+
+    def _height(self, height: Height) -> None:
+        at_m, height_m = gradients.heights_of(self.bench.laid)[height.number]
+
+        def put(to: tuple[float | None, float | None]) -> None:
+            if None not in to:
+                self.bench.attempt(gradients.set_height, height.number, to)
+
+        self._number("Km", at_m, _KM, lambda new: put((new, height_m)))
+        self._number("Height", height_m, _HEIGHT, lambda new: put((at_m, new)))
+
+    def _number(
+        self, label: str, value: float, info: FieldInfo, accept: Callable[[float | None], Any]
+    ) -> None:
+        shown = value / 1000 if info.unit == "km" else value
+        text = "" if np.isnan(value) else format_number(round(shown, 3))
+        new = self._form.value(label, text, float, info)
+        if new is not None:
+            accept(parse_value(new, float, info) if new else None)
+
+    def contents(self) -> None:
+        imgui.set_next_item_width(-1)
+        _, self._search = imgui.input_text_with_hint("##Find", "Find", self._search)
+        wanted = self._search.casefold()
+        items = [i for i in self.bench.laid.items if wanted in f"{i.kind} {i.name}".casefold()]
+        items.sort(key=lambda item: item.extent_m)
+        imgui.begin_child("contents")
+        clipper = imgui.ListClipper()
+        clipper.begin(len(items))
+        while clipper.step():
+            for index in range(clipper.display_start, clipper.display_end):
+                item = items[index]
+                label = f"{item.extent_m[0] / 1000:.2f}  {widgets.plain(caption_of(item))}##{index}"
+                if imgui.selectable(label, item.key == self.bench.selected)[0]:
+                    self.bench.show(item)
+                imgui.same_line()
+                imgui.text_disabled(item.kind)
+        imgui.end_child()
+
+    def problems(self) -> None:
+        """Each leads to the work at fault."""
+        laid = self.bench.laid
+        if not laid.problems:
+            return
+        widgets.section("Problems")
+        for index, problem in enumerate(laid.problems[:8]):
+            item = next(
+                (i for i in laid.items if (i.file, i.line) == (problem.file, problem.line)), None
+            )
+            widgets.text(problem.cause if item else str(problem), theme.DANGER)
+            if item and imgui.small_button(f"Select it##{index}"):
+                self.bench.show(item)
+        if len(laid.problems) > 8:
+            widgets.note(f"and {len(laid.problems) - 8} more")

@@ -1,0 +1,240 @@
+"""The tools that put something on track that is already laid."""
+
+from collections.abc import Callable
+
+from components.scenery import COUNTRIES
+from game.editors.route import works
+from game.editors.route.pen import Pen
+from game.editors.route.tools import Pointer, Tool
+from game.editors.route.view import Spot, rounded_post
+from game.formats.posts import LANDMARK_KINDS
+from game.formats.route_file import MAIN
+from game.shell import theme, widgets
+from game.shell.dialogs import Prompt
+
+SNAP_PX = 45.0
+FIRST_LIMIT_KMH = 40
+
+
+class Placing(Tool):
+    """One click on a track, and for most kinds a second."""
+
+    kind = ""
+    clicks = 2
+    then = ""  # the hint for the second click
+    first: Spot | None = None
+
+    @property
+    def hint(self) -> str:
+        return self.then if self.first else self.help
+
+    def cancel(self) -> bool:
+        busy, self.first = self.first is not None, None
+        return busy
+
+    def use(self, pointer: Pointer, pen: Pen) -> None:
+        bench = self.bench
+        if self.first and self.first.way not in bench.drawing.ways:  # undone meanwhile
+            self.first = None
+        spot = self.spot_for(pointer.at) if pointer.over else None
+        if spot is None:
+            return
+        spot = spot._replace(at_m=rounded_post(spot.at_m, bench.view))
+        place, forward = bench.drawing.ways[spot.way].pixel(bench.view, spot.at_m)
+        if self.first:
+            self.preview_from(self.first, spot, pointer, pen)
+        pen.line(place, place - 14j * forward * spot.side, theme.ACCENT, 2)
+        pen.dot(place, theme.ACCENT)
+        track = "" if spot.way.name == MAIN else f"{spot.way.name}, "
+        length = f", {abs(spot.at_m - self.first.at_m):.0f} m" if self.first else ""
+        pen.label(
+            pointer.at + 12j, f"{track}km {works.km_text(spot.at_m)}{length}", theme.ACCENT, 1j
+        )
+        if pointer.pressed and self.clicks == 2 and not self.first:
+            self.first = spot
+        elif pointer.pressed:
+            first, self.first = self.first or spot, None
+            self.place(first, spot, pointer)
+
+    def spot_for(self, at: complex) -> Spot | None:
+        """The second click is on the same track as the first."""
+        if self.first:
+            return self.bench.drawing.ways[self.first.way].nearest(self.bench.view, at)
+        return self.bench.drawing.nearest(self.bench.view, at, SNAP_PX)
+
+    def preview_from(self, first: Spot, spot: Spot, pointer: Pointer, pen: Pen) -> None:
+        low_m, high_m = sorted((first.at_m, spot.at_m))
+        for run in self.bench.drawing.ways[first.way].runs(
+            self.bench.view, low_m, high_m, 8 * spot.side
+        ):
+            pen.path(run.tolist(), theme.ACCENT, 3)
+
+    def place(self, first: Spot, last: Spot, pointer: Pointer) -> None:
+        name = works.spare_name(self.bench.document, self.kind)
+        self.bench.attempt(works.add_work, self.kind, name, self.keys(first, last))
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        low_m, high_m = sorted((first.at_m, last.at_m))
+        return {"from": works.km_text(low_m), "to": works.km_text(high_m)}
+
+    def ask_name(self, title: str, add: Callable[[str], works.Key]) -> None:
+        def accept(name: str) -> None:
+            self.bench.selected = add(name)
+
+        self.bench.shell.open(Prompt(self.bench.shell, title, "Name", accept))
+
+
+def _on(key: str, track: str) -> dict[str, str]:
+    return {} if track == MAIN else {key: track}
+
+
+def _side(spot: Spot) -> dict[str, str]:
+    return {"side": "left" if spot.side > 0 else "right"}
+
+
+class Loop(Placing):
+    label, kind = "Loop", "loop"
+    help = "Click the track where the loop starts."
+    then = "Click where it ends, on the side that it should be."
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        return super().keys(first, last) | _on("off", first.way.name) | _side(last)
+
+
+class Second(Loop):
+    label, kind = "Double track", "second"
+    help = "Click where the second track starts. At the end of the line it has a buffer stop."
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        keys, way = super().keys(first, last), first.way
+        for key, end_m in (("from", way.from_m), ("to", way.to_m)):
+            if abs(float(keys[key]) * 1000 - end_m) < 50:
+                del keys[key]
+        return keys
+
+
+class Siding(Loop):
+    label, kind = "Siding", "siding"
+    help = "Click the track where the points go."
+    then = "Click where the buffer stop goes, on the side that it should be."
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        ends = {"from": works.km_text(first.at_m), "to": works.km_text(last.at_m)}
+        return super().keys(first, last) | ends
+
+
+class Yard(Siding):
+    label, kind = "Yard", "yard"
+
+
+class Crossover(Placing):
+    label, kind = "Crossover", "crossover"
+    help = "Click the track that the crossover leaves, going up the kilometres."
+    then = "Click the track that it joins."
+
+    def spot_for(self, at: complex) -> Spot | None:
+        return self.bench.drawing.nearest(self.bench.view, at, SNAP_PX)
+
+    def preview_from(self, first: Spot, spot: Spot, pointer: Pointer, pen: Pen) -> None:
+        start, _ = self.bench.drawing.ways[first.way].pixel(self.bench.view, first.at_m)
+        pen.line(start, pointer.at, theme.ACCENT, 3)
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        first, last = (last, first) if last.at_m < first.at_m - 20 else (first, last)
+        return {"km": works.km_text(first.at_m), "off": first.way.name, "onto": last.way.name}
+
+
+class Junction(Placing):
+    label, kind = "Junction", "branch"
+    help = "Click the track where the branch leaves it."
+    then = "Click 400 m or more along the branch. Lay track carries it on from there."
+    preview_from = Crossover.preview_from
+
+    def place(self, first: Spot, last: Spot, pointer: Pointer) -> None:
+        heading = "up" if last.at_m >= first.at_m else "down"
+        keys = {"km": works.km_text(first.at_m), **_on("off", first.way.name), "heading": heading}
+        self.bench.attempt(
+            works.add_branch, keys | _side(last), self.bench.view.on_ground(pointer.at)
+        )
+
+
+class Platform(Placing):
+    label, kind = "Platform", "platform"
+    help = "Click the track at one end of the platform."
+    then = "Click its other end. It goes on whichever side has room."
+
+    def place(self, first: Spot, last: Spot, pointer: Pointer) -> None:
+        keys = self.keys(first, last) | _on("tracks", first.way.name)
+        way, ways = first.way, self.bench.laid.ways
+        assert ways
+        beside = ways.beside(way.line, *sorted((first.at_m, last.at_m)))
+        keys |= _side(last) if len(beside) == 1 else {}
+        self.ask_name(
+            "Name the station", lambda name: works.add_platform(self.bench.document, name, keys)
+        )
+
+
+class Limit(Placing):
+    label, kind = "Speed limit", "limit"
+    help = "Click where the limit starts."
+    then = "Click where it ends, then set its speed on the right."
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        speed = {"speed": str(FIRST_LIMIT_KMH)}
+        return super().keys(first, last) | _on("track", first.way.name) | speed
+
+
+class Bridge(Placing):
+    label, kind = "Bridge", "bridge"
+    help, then = "Click the track at one end.", "Click the other end."
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        return super().keys(first, last) | _on("track", first.way.line.name)
+
+
+class Tunnel(Bridge):
+    label, kind = "Tunnel", "tunnel"
+
+
+class Wires(Bridge):
+    label, kind = "Wires", "wires"
+
+
+class Signal(Placing):
+    label, kind, clicks = "Signal", "signal", 1
+    help = "Click on the driver's left of the track. Once you place one, the game places none."
+
+    def keys(self, first: Spot, last: Spot) -> dict[str, str]:
+        heading = {"heading": "up" if last.side > 0 else "down"}
+        return {"km": works.km_text(last.at_m)} | _on("track", last.way.name) | heading
+
+
+class Landmark(Placing):
+    label, clicks = "Landmark", 1
+    help = "Choose its kind on the right, then click the track."
+    chosen = "place"
+
+    def options(self) -> None:
+        self.chosen = widgets.choice(widgets.field("New landmark"), self.chosen, LANDMARK_KINDS)
+
+    def place(self, first: Spot, last: Spot, pointer: Pointer) -> None:
+        where = self.chosen, last.way.line.name, last.at_m
+        self.ask_name(
+            "Name the landmark", lambda name: works.add_landmark(self.bench.document, name, *where)
+        )
+
+
+class Scenery(Placing):
+    label, clicks = "Scenery", 1
+    help = "Choose a country on the right, then click where it starts. It lasts until the next."
+    chosen = "farmland"
+
+    def options(self) -> None:
+        self.chosen = widgets.choice(widgets.field("New stretch"), self.chosen, COUNTRIES)
+
+    def spot_for(self, at: complex) -> Spot | None:
+        main = self.bench.drawing.of(MAIN)
+        return main.nearest(self.bench.view, at) if main else None
+
+    def place(self, first: Spot, last: Spot, pointer: Pointer) -> None:
+        self.bench.attempt(works.add_scenery, last.at_m, self.chosen)

@@ -1,0 +1,110 @@
+"""Changes the rows of a table in its text, leaving its comments and its other rows alone."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from game.formats.tables import TableRow, parse_rows, plain_text
+from game.formats.values import format_number
+
+Cells = Mapping[str, str | float | None]
+_COMMENT = re.compile(r'\s+#(\s[^"]*)?$')
+
+
+class Sheet:
+    """Rows are known by their line numbers in the text that it was made from.
+
+    `rows` are the table's rows as its own reader found them. A table without a plain header is
+    given one, and its rows are written under it, the first time that it is changed.
+    """
+
+    def __init__(self, text: str, rows: Sequence[TableRow], columns: Sequence[str]) -> None:
+        self._lines = {n: [line] for n, line in enumerate(text.rstrip("\n").split("\n"), 1) if text}
+        self._lines[0] = []
+        self._cells = {row.line: list(row.cells) for row in rows}
+        self._mark = rows[0].mark if rows else ""
+        self._columns = dict(rows[0].columns or {}) if rows else {}
+        first = rows[0].line if rows else len(self._lines)
+        above = parse_rows(text, "") if not rows else parse_rows(text_above(text, first), "")
+        self._header = above[-1].line if above else 0
+        self._headings = list(above[-1].cells) if above else []
+        line = self._lines[self._header][0] if above else ""
+        self._separator = next((mark for mark in "\t;|," if mark in line), "")
+        self._end = rows[-1].line if rows else first - 1
+        width = max(self._columns.values(), default=1) + 1
+        if not (self._separator and len(self._headings) >= width and self._columns):
+            self.rewrite(columns, {row.line: _by_name(row, columns) for row in rows})
+
+    def rewrite(self, columns: Sequence[str], rows: Mapping[int, Cells]) -> None:
+        """Writes the header and every row afresh. What stood above them becomes a comment."""
+        first = min(rows, default=self._end + 1)
+        for number, lines in self._lines.items():
+            if number < first and lines and lines[0].strip() and not lines[0].startswith("#"):
+                is_header = number == self._header and self._separator
+                lines[:] = [] if is_header else [f"# {lines[0]}"]
+        self._separator, self._mark = ",", "."
+        self._headings, self._columns = list(columns), {name: i for i, name in enumerate(columns)}
+        self._header = first - 1
+        self._lines[self._header].append(self._joined(self._headings))
+        for number, cells in rows.items():
+            self._cells[number] = []
+            self.set(number, cells)
+
+    def set(self, line: int, cells: Cells) -> None:
+        comment = _COMMENT.search(self._lines[line][0])
+        row = self._joined(self._filled(self._cells[line], cells))
+        self._lines[line][0] = row + (comment[0] if comment else "")
+
+    def insert(self, cells: Cells, after: int | None = None) -> None:
+        """After a row, or at the end; `after=0` puts it first."""
+        row = self._joined(self._filled([], cells))
+        self._lines[self._end if after is None else after or self._header].append(row)
+
+    def delete(self, line: int) -> None:
+        del self._lines[line][0]
+
+    @property
+    def text(self) -> str:
+        return _text_of(self._lines)
+
+    def _filled(self, row: list[str], cells: Cells) -> list[str]:
+        for name, value in cells.items():
+            if name not in self._columns:
+                if value in (None, ""):
+                    continue
+                self._add_column(name)
+            if isinstance(value, int | float):
+                value = format_number(value).replace(".", self._mark or ".")
+            elif value and re.match(r"[=+\-@][^\d.]", value):
+                value = f"'{value}"  # so that a spreadsheet does not take it for a formula
+            row += [""] * (self._columns[name] + 1 - len(row))
+            row[self._columns[name]] = value or ""
+        return row
+
+    def _add_column(self, name: str) -> None:
+        lines = self._lines[self._header]
+        at = lines.index(old) if (old := self._joined(self._headings)) in lines else 0
+        self._columns[name] = len(self._headings)
+        self._headings.append(name)
+        lines[at] = self._joined(self._headings)
+
+    def _joined(self, cells: Iterable[str]) -> str:
+        out = io.StringIO()
+        cells = list(cells)
+        quoting = csv.QUOTE_ALL if any("#" in cell for cell in cells) else csv.QUOTE_MINIMAL
+        csv.writer(out, delimiter=self._separator, quoting=quoting).writerow(cells)
+        return out.getvalue().rstrip("\r\n").rstrip(self._separator)
+
+
+def text_above(text: str, line: int) -> str:
+    return "\n".join(text.split("\n", line)[: line - 1])
+
+
+def _by_name(row: TableRow, columns: Sequence[str]) -> Cells:
+    cells = {name: plain_text(row.text(name)) for name in columns}
+    return {name: re.sub(r"^([-+]?\d+),(\d+)$", r"\1.\2", cell) for name, cell in cells.items()}
+
+
+def _text_of(lines: Mapping[int, list[str]]) -> str:
+    return "".join(f"{line}\n" for number in sorted(lines) for line in lines[number])
