@@ -15,13 +15,19 @@ vec3 haze_colour(vec3 ray) {
     return mix(HORIZON, SUN_GLOW, towards * towards * towards);
 }
 
-vec3 fogged(vec3 light, vec3 position, float open) {
+// The share of a thing's light that gets through the air, and the air's own light.
+void air(vec3 position, float open, out vec3 clear, out vec3 haze) {
     float inverse_range = inversesqrt(dot(position, position) + 1e-4);
     // Blue scatters first in clear air, so far hills turn blue before they turn pale.
-    vec3 depth = (HAZE_PER_M / inverse_range) * mix(vec3(0.85, 1.1, 1.5), vec3(1.2), CLOUD);
-    vec3 clear = 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.4 * depth)));
-    vec3 haze = haze_colour(position * inverse_range) * max(open, 1.0 - IN_TUNNEL);
-    return toned(mix(haze, light, clear));
+    vec3 depth = (HAZE_PER_M / inverse_range) * mix(vec3(0.7, 0.95, 1.35), vec3(1.2), CLOUD * CLOUD);
+    clear = 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.4 * depth)));
+    haze = haze_colour(position * inverse_range) * (1.0 - clear) * max(open, 1.0 - IN_TUNNEL);
+}
+
+vec3 fogged(vec3 light, vec3 position, float open) {
+    vec3 clear, haze;
+    air(position, open, clear, haze);
+    return toned(light * clear + haze);
 }
 
 #if defined(FINE) && defined(FRAGMENT)

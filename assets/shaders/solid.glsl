@@ -18,7 +18,7 @@ flat out vec3 albedo;
 flat out vec3 finish;
 out float lamp;
 
-const float SINK_M = 30.0;
+const float SINK_M = 70.0;
 
 void main() {
     position = rotation * in_position + offset;

@@ -46,6 +46,7 @@ class Drawing(esper.Processor):
         viewport = resource(Viewport) if camera.mode == "cab" else Viewport()
         box = lens.window_box(viewport, canvas.size)
         view, matrix = self._view(frame, viewport, box)
+        view.night, view.defines = light.night, ("FINE",) if view.preset.detail else ()
         figures = scene_figures(view, light)
         self._textures.bind(view.preset)
         self._block.bind_to_uniform_block(SCENE_BINDING)
@@ -70,10 +71,9 @@ class Drawing(esper.Processor):
         across, down = viewport.vanishing
         vanishing_px = across * canvas.size[0], (1 - down) * canvas.size[1]
         matrix = lens.perspective(rows, focal_px, box, vanishing_px)
-        defines = ("FINE",) if preset.detail else ()
         eye, planes = np.array(camera.eye), lens.side_planes(matrix)
         right, up, forward = rows
-        view = View(self._stage, frame, preset, eye, right, up, forward, focal_px, planes, defines)
+        view = View(self._stage, frame, preset, eye, right, up, forward, focal_px, planes)
         return view, matrix
 
     def _write_block(self, matrices: list[lens.Matrix], figures: NDArray[np.float32]) -> None:
@@ -87,9 +87,7 @@ class Drawing(esper.Processor):
         context = self._stage.context
         target.use()
         target.viewport = target.scissor = box
-        target.color_mask = (False,) * 4  # the sky covers whatever nothing else does
         target.clear(depth=1.0, viewport=box)
-        target.color_mask = (True,) * 4
         context.enable_only(_SOLID_STATE)
         context.depth_func = "<="
         for name, entry in sorted(self._passes.active.items(), key=lambda item: item[1].layer):

@@ -1,12 +1,10 @@
 """Drawing the world as one feature."""
 
 from components.problems import AssetChanged
-from components.route import Jumped, RouteChanged
 from components.view import Canvas
 from systems.core.app import App
 from systems.core.entities import resource, set_resource
 from systems.core.phases import Phase
-from systems.render.camera import Filming
 from systems.render.drawing import Drawing
 from systems.render.sky import Glares, Shower, Sky
 from systems.render.stage import PASSES, DrawPass, Layer, Stage
@@ -19,10 +17,6 @@ def install(app: App) -> None:
     set_resource(stage)
     for library in (stage.shaders, stage.models, textures):
         app.on(AssetChanged, library.reload)
-    filming = Filming(lambda x, y: (-1e3, 0.0))
-    app.system(filming, Phase.CAMERA)
-    app.on(Jumped, filming.restart)
-    app.on(RouteChanged, filming.restart)
     app.system(Drawing(app, stage, textures), Phase.RENDER)
     app.register(PASSES, "sky", DrawPass(Sky(context).draw, Layer.SKY))
     app.register(PASSES, "shower", DrawPass(Shower(context).draw, Layer.BLENDED))

@@ -40,9 +40,10 @@ def draw_solid(
     position: Any,
     rotation: NDArray[Any] | None = None,
     texture: Any = None,
+    fade_m: tuple[float, float] = EVERYWHERE,
 ) -> None:
     """The columns of `rotation` are the model's axes in the world."""
-    program = solid_program(view, texture)
+    program = solid_program(view, texture, fade_m)
     if rotation is not None:
         set_uniform(program, "rotation", tuple(np.ravel(rotation, order="F").tolist()))
     set_uniform(program, "offset", tuple((position - view.eye).tolist()))

@@ -59,6 +59,7 @@ class View:
     forward: NDArray[np.float64]
     pixels_per_rad: float
     planes: NDArray[np.float64]  # the four sides of what is seen, facing inward
+    night: float = 0.0  # 0 by day, and 1 when the lamps are lit
     defines: tuple[str, ...] = ()
     shadow: bool = False
 

@@ -1,7 +1,34 @@
-"""Land and scenery as one feature."""
+"""The land, the line and what stands beside it, as one feature."""
 
+from components.route import Jumped, RouteChanged
 from systems.core.app import App
+from systems.core.phases import Phase
+from systems.render.camera import Filming
+from systems.render.stage import PASSES, DrawPass, Layer
+from systems.scenery.blades import Blades
+from systems.scenery.passes import LinePasses
+from systems.scenery.signals import Signals
+from systems.scenery.streaming import Surroundings
 
 
 def install(app: App) -> None:
-    pass
+    surroundings = Surroundings()
+    filming = Filming(lambda x, y: surroundings.land.ground(x, y))
+    line, blades = LinePasses(surroundings), Blades(surroundings)
+    app.system(filming, Phase.CAMERA)
+    app.system(surroundings, Phase.SCENERY)
+    app.on(Jumped, filming.restart)
+    for renew in (filming.restart, surroundings.forget, blades.forget):
+        app.on(RouteChanged, renew)
+        app.hook("restored", renew)
+    passes = {
+        "lineside": DrawPass(line.solids, Layer.SOLID, shadows=True),
+        "signals": DrawPass(Signals(surroundings).draw, Layer.SOLID, shadows=True),
+        "blades": DrawPass(blades.draw, Layer.SOLID),
+        "ground": DrawPass(line.ground, Layer.GROUND, shadows=True),
+        "plants": DrawPass(line.plants, Layer.PLANTS, shadows=True),
+        "terrain": DrawPass(line.distance, Layer.DISTANCE),
+        "wires": DrawPass(line.wires, Layer.BLENDED),
+    }
+    for name, entry in passes.items():
+        app.register(PASSES, name, entry)

@@ -1,0 +1,98 @@
+"""The blades of points, which slide over when the points are thrown."""
+
+import math
+from dataclasses import dataclass
+
+import esper
+import numpy as np
+
+from components.route import Points, Turnout
+from systems.render.drawable import Drawable
+from systems.render.lens import axes
+from systems.render.mesh import Mesh, Paint
+from systems.render.solids import draw_solid, solid_drawable
+from systems.render.stage import View
+from systems.scenery.land import Land, beside
+from systems.scenery.land_kernel import Table
+from systems.scenery.streaming import Surroundings
+from systems.scenery.trackwork import BLADE_M, HEAD_M, diverging_side, rail
+
+THROW_M, THROW_S = 0.16, 1.6
+MACHINE_M = 1.35  # from the rail
+
+
+@dataclass
+class Switch:
+    """Each piece turns about an upright: from one angle with the points normal, to another."""
+
+    pieces: list[tuple[Drawable, Table, float, float]]
+    position: float  # 0 normal, 1 reversed
+
+
+class Blades:
+    def __init__(self, surroundings: Surroundings) -> None:
+        self._surroundings = surroundings
+        self._land: Land | None = None
+        self._points: list[Points] = []
+        self._toes = np.zeros((0, 3))
+        self.switches: dict[int, Switch] = {}  # for the points that are near
+
+    def forget(self, _: object = None) -> None:
+        self._land = None
+
+    def draw(self, view: View) -> None:
+        land = self._surroundings.land
+        if land is not self._land:
+            self._land, self.switches = land, {}
+            self._points = [points for _, points in esper.get_component(Points)]
+            ends = [land.points[p.turnout.toe, -(p.turnout.direction > 0)] for p in self._points]
+            self._toes = np.reshape(ends, (-1, 3))
+        ranges = np.abs(self._toes - view.eye).max(axis=1, initial=0)
+        near = np.flatnonzero(ranges < view.preset.rail_reach_m).tolist()
+        self.switches = {n: self.switches.get(n) or self._build(view, land, n) for n in near}
+        for number, switch in self.switches.items():
+            if not view.shadow:
+                step = view.frame.dt_s / THROW_S
+                wanted = self._points[number].reversed - switch.position
+                switch.position += min(max(wanted, -step), step)
+            for drawable, pivot, normal, reverse in switch.pieces:
+                right, up, forward = axes(normal + (reverse - normal) * switch.position, 0.0)
+                draw_solid(view, drawable, pivot, np.column_stack([forward, -right, up]))
+
+    def _build(self, view: View, land: Land, number: int) -> Switch:
+        turnout, context = self._points[number].turnout, view.stage.context
+        side, pieces = diverging_side(land.route, turnout), []
+        for leg, hand in ((turnout.normal, side), (turnout.reverse, -side)):
+            poses, length_m = _blade_poses(land, turnout, leg)
+            middle_m = hand * (land.route.gauge_m + HEAD_M) / 2
+            heel = beside(poses, middle_m)[-1 if turnout.direction > 0 else 0, 0]
+            poses[:, :3] -= heel
+            heads = np.linspace(0.25, 1.0, len(poses))[:: turnout.direction] * HEAD_M
+            opened = hand * turnout.direction * THROW_M / length_m
+            angles = (0.0, opened) if leg == turnout.normal else (opened, 0.0)
+            pieces.append((solid_drawable(context, rail(poses, middle_m, heads)), heel, *angles))
+        toe = _blade_poses(land, turnout, turnout.normal)[0][[0 if turnout.direction > 0 else -1]]
+        foot, heading = beside(toe, -side * (land.route.gauge_m / 2 + MACHINE_M))[0, 0], toe[0, 3]
+        machine, target = _machine()
+        pieces.append((solid_drawable(context, machine.vertices()), foot, heading, heading))
+        turned = heading + math.pi / 2
+        pieces.append((solid_drawable(context, target.vertices()), foot, heading, turned))
+        return Switch(pieces, float(self._points[number].reversed))
+
+
+def _blade_poses(land: Land, turnout: Turnout, leg: int) -> tuple[Table, float]:
+    """Going up the line, whichever way the points face."""
+    whole_m = float(land.route.segments["length_m"][leg])
+    length_m = min(BLADE_M, whole_m)
+    start_m = 0.0 if turnout.direction > 0 else whole_m - length_m
+    return land.poses(leg, start_m + np.linspace(0, length_m, 4)), length_m
+
+
+def _machine() -> tuple[Mesh, Mesh]:
+    """The motor, and its target: green along the line when normal, and yellow when reversed."""
+    machine, target = Mesh(), Mesh()
+    machine.box((0, 0, -0.25), (1.1, 0.45, 0.55), Paint("#9ea3a2"), underside=False)
+    target.box((0, 0, 0.2), (0.04, 0.04, 0.5), Paint("#222"))
+    target.box((0, 0, 0.55), (0.03, 0.32, 0.3), Paint("#2f9c58", glow=0.1))
+    target.box((0, 0, 0.55), (0.32, 0.03, 0.3), Paint("#f0c020", glow=0.1))
+    return machine, target

@@ -1,0 +1,140 @@
+"""Everything that is drawn for one host segment, built a little at a time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from components.scenery import Prop
+from systems.render.drawable import Drawable
+from systems.render.mesh import NOTHING, UV, Mesh, Paint, Vertices, grid_indexes
+from systems.render.quality import Preset
+from systems.render.solids import solid_drawable
+from systems.render.stage import Stage
+from systems.scenery import lineside, roads, sprites, stations, structures, surface, trackwork
+from systems.scenery.land import Land
+from systems.scenery.landmarks import Landmarks
+from systems.scenery.props import Catalogue
+from systems.scenery.scatter import scatter, tufts
+from systems.scenery.site import Board, Site, Works
+
+_QUAD = [0, 1, 2, 0, 2, 3]
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """All that a chunk depends on. When any of it changes, every chunk is built again."""
+
+    stage: Stage
+    land: Land
+    catalogue: Catalogue
+    landmarks: Landmarks
+    preset: Preset
+    seed: int
+    wired: bool  # everywhere, whatever the route says
+    imperial: bool
+
+
+class Chunk:
+    """`parts` holds what there is to draw, by name. It has more while the camera is near."""
+
+    def __init__(self, setting: Setting, host: int) -> None:
+        self._setting, self._context, self.host = setting, setting.stage.context, host
+        self.origin = setting.land.points[host, 0]
+        self.parts: dict[str, Drawable] = {}
+        self.models: list[Prop] = []
+        self.lamps: list[list[float]] = []
+        self.placed: list[Prop] = []  # what belongs here, whether or not entities stand for it
+        self.near = False
+        self._works = Works()
+        self._lettered = -1
+        self.steps: Iterator[None] | None = self._build()
+
+    def _build(self) -> Iterator[None]:
+        setting, works, context = self._setting, self._works, self._context
+        site = self._site = Site(setting.land, self.host, setting.preset.detail)
+        ground = site.ground_vertices()
+        content = [(context.buffer(ground), "2f " + surface.FORMAT, "in_place", *surface.NAMES)]
+        self.parts["ground"] = Drawable(content, context.buffer(grid_indexes(*ground.shape[:2])))
+        yield
+        beds = np.concatenate([trackwork.ballast(site, segment) for segment in site.tracks])
+        self.parts["ballast"] = Drawable([(context.buffer(beds), *trackwork.BALLAST_FORMAT)])
+        if site.bridge or site.tunnel:
+            (structures.tunnel if site.tunnel else structures.bridge)(site, works)
+            yield
+        for build in (trackwork.buffer_stops, stations.platforms, roads.road, roads.crossings):
+            build(site, works)
+        yield
+        for build in (stations.place_names, lineside.kilometre_posts, lineside.fences):
+            build(site, works)
+        lineside.speed_boards(site, works, setting.imperial)
+        lineside.poles(site, works)
+        lineside.overhead(site, works, setting.wired)
+        yield
+        self._solid("works", works.solids.vertices())
+        self.lamps = (np.reshape(works.lamps, (-1, 3)) + self.origin).tolist()
+        wires = np.concatenate([np.zeros((0, 2, 4), np.float32), *works.wires])
+        if len(wires):
+            content = [(context.buffer(wires), "4f", "in_point")]
+            self.parts["wires"] = Drawable(content, mode=moderngl.LINES)
+        works.solids, works.wires = Mesh(), []
+        kinds, taken = setting.catalogue.kinds, setting.landmarks.ground_near(self.origin, 250.0)
+        self.placed = scatter(site, kinds, setting.seed, setting.preset.density, taken)
+        yield
+        self._show([prop for prop in self.placed if not kinds[prop.kind].small], "")
+
+    def come_near(self, props: list[Prop]) -> Iterator[None]:
+        """Adds the small things. `props` are the pool's entities, which the scenery now follows."""
+        site, kinds = self._site, self._setting.catalogue.kinds
+        large = [prop for prop in self.placed[len(props) :] if not kinds[prop.kind].small]
+        self._show([prop for prop in props if not kinds[prop.kind].small] + large, "")
+        self._show([prop for prop in props if kinds[prop.kind].small], "small ")
+        self._solid("details", self._works.details.vertices())
+        yield
+        rails = [rail for segment in site.tracks for rail in trackwork.rails(site, segment)]
+        self._solid("rails", np.concatenate([NOTHING, *rails]))
+        yield
+        self._plants("grass", tufts(site, self._setting.seed))
+
+    def go_far(self) -> None:
+        for name in ("small plants", "small things", "details", "rails", "grass", "boards"):
+            self.parts.pop(name, None)
+        self.near, self.steps, self._lettered = False, None, -1
+
+    def letter(self) -> None:
+        """Keeps the boards' places in the atlas of signs up to date."""
+        signs = self._setting.stage.signs
+        if self._lettered != signs.revision:
+            self._lettered = signs.revision
+            faces = [_lettered(board, signs) for board in self._works.boards]
+            self._solid("boards", np.concatenate([NOTHING, *faces]))
+
+    def _show(self, props: list[Prop], prefix: str) -> None:
+        batch = self._setting.catalogue.batch(props, self.origin)
+        plants = batch.plant_rows()
+        plants[:, sprites.COARSE_Z] = self._site.coarse_heights(plants[:, :2])
+        self._plants(prefix + "plants", plants)
+        self._solid(prefix + "things", batch.vertices())
+        if not prefix:  # copies, since the pool will take its own back
+            self.models = [replace(prop) for prop in batch.models]
+
+    def _solid(self, name: str, vertices: Vertices) -> None:
+        if len(vertices):
+            self.parts[name] = solid_drawable(self._context, vertices)
+
+    def _plants(self, name: str, rows: Any) -> None:
+        if drawable := sprites.sprite_drawable(self._context, rows):
+            self.parts[name] = drawable
+
+
+def _lettered(board: Board, signs: Any) -> Vertices:
+    mesh = Mesh()
+    mesh.polygon(board.corners, Paint("#fff", glow=0.12, lamp=board.glow))
+    width_m, height_m = (np.linalg.norm(board.corners[at] - board.corners[0]) for at in (1, 3))
+    aspect = round(float(width_m / height_m), 1)
+    left, bottom, right, top = signs.region(board.text, board.ink, board.ground, aspect)
+    vertices = mesh.vertices()
+    vertices[:, UV] = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])[_QUAD]
+    return vertices

@@ -1,0 +1,108 @@
+"""What each kind of country has unless the world file says otherwise."""
+
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from components.route import Route
+from components.scenery import StretchSpec, WorldPlan
+from systems.track.geometry import km_range
+
+
+@dataclass(frozen=True, slots=True)
+class Country:
+    relief_m: float
+    hills_m: float
+    woods: float
+    green: float
+    densities: dict[str, float]  # how many of each kind in 100 m; trees only where it is wooded
+    fields: float = 0.0
+    built: float = 0.0  # the share of the land away from the line that has buildings
+    paved: float = 0.0
+    road: str = "none"
+
+
+def _kinds(text: str) -> dict[str, float]:
+    return {kind: float(count) for kind, count in map(str.split, text.split(","))}
+
+
+COUNTRY = {
+    "bush": Country(5, 260, 0.62, 0.42, _kinds(
+        "gum 46, ironbark 22, dead-tree 1.5, shrub 26, grass-tree 4, rock 1.5, termite-mound 1.5"
+    )),
+    "plains": Country(1.6, 190, 0.22, 0.10, _kinds(
+        "gum 16, ironbark 8, bottle-tree 2.5, dead-tree 2, shrub 9, cattle 3.5, termite-mound 2,"
+        "windmill 0.1, tank 0.08, shed 0.04"
+    ), road="left"),
+    "range": Country(15, 520, 0.74, 0.30, _kinds(
+        "gum 34, ironbark 36, pine 3, dead-tree 2, shrub 20, grass-tree 9, rock 9"
+    )),
+    "farmland": Country(2.5, 160, 0.18, 0.40, _kinds(
+        "gum 16, bottle-tree 2, shrub 6, cattle 2.5, hay-bale 1.5, house 0.12, shed 0.16,"
+        "silo 0.08, windmill 0.08, tank 0.1"
+    ), fields=1.0, road="right"),
+    "mine": Country(5, 130, 0.14, 0.0, _kinds(
+        "ironbark 12, dead-tree 2, shrub 9, rock 4, coal-heap 0.5, shed 0.3, haul-truck 0.2,"
+        "light-tower 0.3"
+    ), paved=0.45),
+    "port": Country(1, 220, 0.22, 0.50, _kinds(
+        "gum 12, palm 6, shrub 10, warehouse 0.8, oil-tank 0.5, containers 1.3, light-tower 0.3,"
+        "car 0.8"
+    ), built=0.12, paved=0.5, road="right"),
+    "town": Country(1, 200, 0.34, 0.50, _kinds(
+        "house 9, shop 1, shed 0.5, car 2, gum 16, broadleaf 12, palm 7, shrub 20"
+    ), built=0.35, road="left"),
+    "suburb": Country(3, 230, 0.45, 0.92, _kinds(
+        "villa 11, house 2, flats 0.7, shop 0.5, car 3, broadleaf 36, gum 6, pine 5, palm 3,"
+        "shrub 26"
+    ), built=0.55, road="right"),
+    "city": Country(1, 200, 0.2, 0.85, _kinds(
+        "tower 1.4, flats 4.5, shop 3, warehouse 0.3, car 5, broadleaf 28, palm 6, shrub 14"
+    ), built=1.0, paved=0.6, road="right"),
+    "forest": Country(9, 400, 0.85, 1.0, _kinds("broadleaf 44, pine 30, shrub 26, rock 2")),
+    "meadow": Country(4, 240, 0.34, 1.0, _kinds(
+        "broadleaf 32, pine 5, shrub 18, cattle 2.5, hay-bale 0.6, villa 0.15, shed 0.1"
+    ), fields=0.6),
+}  # fmt: skip
+TEMPERATE_DEG = 36.0
+STRETCH_KM = 6.0
+TOWN_KM = 0.7  # either side of a station
+STEEP = 0.014
+
+
+def country_of(stretch: StretchSpec) -> Country:
+    """The stretch's own figures, over those of its kind of country."""
+    country = COUNTRY[stretch.country]
+    names = ("relief_m", "hills_m", "woods", "green", "fields")
+    own = {name: value for name in names if (value := getattr(stretch, name)) is not None}
+    densities = country.densities | stretch.densities
+    return replace(country, **own, densities=densities, road=stretch.road or country.road)
+
+
+def stretches_of(plan: WorldPlan, route: Route) -> list[StretchSpec]:
+    return sorted(plan.stretches or _suited(route), key=lambda stretch: stretch.from_km)
+
+
+def _suited(route: Route) -> list[StretchSpec]:
+    """Country for a route with no world file: by latitude, grades and stations."""
+    temperate = abs(route.latitude_deg) > TEMPERATE_DEG
+    steep, town = ("forest", "suburb") if temperate else ("range", "town")
+    easy = ("meadow", "forest", "meadow") if temperate else ("bush", "plains", "bush", "farmland")
+    main = route.segments[: route.tracks[0].last + 1]
+    stations = np.array([mark.km for mark in route.landmarks if mark.kind == "station"] + [np.inf])
+    first, last = km_range(route)
+    shift = zlib.crc32(route.id.encode())
+    stretches: list[StretchSpec] = []
+    for km in np.arange(first, last, TOWN_KM).tolist():
+        number = int((km - first) / STRETCH_KM)
+        ends = np.searchsorted(main["km0"], first + STRETCH_KM * np.array((number, number + 1)))
+        grades = np.abs(main["grade0"][ends[0] : ends[1]])
+        country = easy[(number + shift) % len(easy)]
+        if np.abs(stations - km - TOWN_KM / 2).min() < TOWN_KM:
+            country = town
+        elif grades.sum() > STEEP * len(grades):
+            country = steep
+        if not stretches or stretches[-1].country != country:
+            stretches.append(StretchSpec(km, country))
+    return stretches

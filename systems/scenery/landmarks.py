@@ -1,0 +1,69 @@
+"""The things that the world file places by hand. They are seen from much further than the rest."""
+
+import numpy as np
+
+from components.scenery import PlacingSpec, Prop
+from systems.render.drawable import Drawable
+from systems.render.shaders import set_uniform
+from systems.render.solids import draw_solid, solid_drawable
+from systems.render.stage import View
+from systems.scenery import land_kernel as k
+from systems.scenery.backdrop import plant_program
+from systems.scenery.land import Land, beside
+from systems.scenery.props import Catalogue
+from systems.scenery.sprites import sprite_drawable
+from systems.track.geometry import place_at
+
+FADE_M = (5000.0, 6500.0)
+LEAST_PX = 1.0
+ON_LINE_M = 3.0  # a thing placed this near the line stands at rail level
+
+
+class Landmarks:
+    def __init__(self, land: Land, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        specs = [spec for spec in land.plan.placings if spec.kind in catalogue.kinds]
+        self.props = [_placed(land, spec, number) for number, spec in enumerate(specs)]
+        self._positions = np.array([prop.position for prop in self.props]).reshape(-1, 3)
+        self._radii = np.array([catalogue.kinds[p.kind].radius_m * p.scale for p in self.props])
+        self._built: dict[int, tuple[Drawable | None, Drawable | None]] = {}
+
+    def ground_near(self, point: k.Table, reach_m: float) -> k.Table:
+        """The x, y and radius of each one that may reach within a distance of a point."""
+        near = np.hypot(*(self._positions - point)[:, :2].T) < reach_m + self._radii
+        return np.column_stack([self._positions[near, :2], self._radii[near]])
+
+    def draw(self, view: View) -> None:
+        if not self.props:
+            return
+        ranges = np.abs(self._positions - view.eye).max(axis=1)
+        big = (self._radii + 8) * view.pixels_per_rad > 4 * LEAST_PX * ranges
+        seen = view.visible(self._positions, self._radii + 170) & big & (ranges < FADE_M[1])
+        for number in np.flatnonzero(seen).tolist():
+            self._draw_one(view, number)
+
+    def _draw_one(self, view: View, number: int) -> None:
+        prop, position, context = self.props[number], self._positions[number], view.stage.context
+        if number not in self._built:
+            batch = self._catalogue.batch([prop], position)
+            solid = solid_drawable(context, batch.vertices()) if batch.meshes else None
+            self._built[number] = solid, sprite_drawable(context, batch.plant_rows())
+        solid, plant = self._built[number]
+        if solid:
+            draw_solid(view, solid, position, fade_m=FADE_M)
+        elif plant:
+            program = plant_program(view, FADE_M, (-2.0, -1.0, *FADE_M))
+            set_uniform(program, "offset", tuple((position - view.eye).tolist()))
+            plant.draw(program)
+        else:
+            self._catalogue.draw_model(view, prop, FADE_M)
+
+
+def _placed(land: Land, spec: PlacingSpec, number: int) -> Prop:
+    segment, offset_m = place_at(land.route, spec.km)
+    pose = land.poses(segment, [offset_m])
+    x, y, z = beside(pose, spec.offset_m)[0, 0].tolist()
+    if abs(spec.offset_m) > ON_LINE_M:
+        z = land.ground(x, y)[0]
+    yaw_rad, look = float(pose[0, 3]) + spec.turn_rad, number * 0.618 % 1
+    return Prop(spec.kind, segment, (x, y, z + spec.height_m), yaw_rad, spec.scale, look)

@@ -1,0 +1,92 @@
+"""The road beside the line, and level crossings."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from systems.render.mesh import Mesh, Paint, Vertices, placed
+from systems.scenery.land import beside
+from systems.scenery.land_kernel import Table
+from systems.scenery.site import ACROSS_M, ROAD_M, Site, Works, at_pose
+from systems.scenery.stations import POST
+
+ASPHALT, LINE = Paint("#5b5a5c"), Paint("#dddad0")
+LIFT_M = 0.1
+CROSSING_M = 3.5  # half the width of the road
+STREET_LAMP_M = 50.0
+ROAD_SIDES = {"left": 1, "right": -1}
+
+
+def _on_ground(site: Site, offsets: Table, across: Table, lift_m: float) -> Table:
+    offsets, across = np.broadcast_arrays(offsets, across)
+    points = site.on_ground(offsets.ravel(), across.ravel()) + np.array((0, 0, lift_m))
+    return points.reshape(*offsets.shape, 3)
+
+
+@cache
+def _street_lamp() -> Vertices:
+    mesh = Mesh()
+    mesh.tube((0, 0, -1), (0, 0, 8), 0.09, POST, 4, 0.06, caps=False)
+    mesh.box((0, 0.9, 8), (0.12, 1.9, 0.1), POST)
+    mesh.box((0, 1.6, 7.92), (0.25, 0.6, 0.1), Paint("#ffe2b0", lamp=4.0))
+    return mesh.vertices()
+
+
+def road(site: Site, works: Works) -> None:
+    side = ROAD_SIDES.get(site.country.road)
+    if side is None or site.bridge or site.tunnel or site.segment["track"]:
+        return
+    along = site.offsets[:, None]
+    edges = _on_ground(site, along, site.outward(along, side, np.array(ROAD_M)[::-side]), LIFT_M)
+    if site.clearance(edges).min() < ROAD_M[0] / 2:  # a branch leaves here
+        return
+    lit = site.country.built > 0.2
+    works.solids.loft(edges, Paint(ASPHALT.colour, lamp=0.12 * lit))
+    for dash_m in site.marks(12.5)[0].tolist():
+        along = np.minimum(np.array([[dash_m], [dash_m + 3.5]]), site.length_m)
+        across = site.outward(along, side, sum(ROAD_M) / 2) + np.array((0.08, -0.08))
+        works.details.loft(_on_ground(site, along, across, LIFT_M + 0.04), LINE)
+    if lit:
+        offsets = site.marks(STREET_LAMP_M)[0]
+        feet = _on_ground(site, offsets, site.outward(offsets, side, ROAD_M[0] - 0.7), 0.0)
+        for foot, heading in zip(feet, site.poses(offsets)[:, 3].tolist(), strict=True):
+            lamp = placed(_street_lamp(), foot, heading + math.pi * (side < 0))
+            works.solids.add(lamp)
+            works.lamps.append(lamp[-36:, :3].mean(axis=0))
+
+
+@cache
+def _crossbuck() -> Vertices:
+    """Faces +x, where the road traffic comes from."""
+    mesh, white = Mesh(), Paint("#f2f0e8")
+    mesh.box((0, 0, 1.3), (0.1, 0.1, 5.2), white, underside=False)
+    for lean in (1, -1):
+        mesh.tube((0.08, -0.6, 3.4 - 0.4 * lean), (0.08, 0.6, 3.4 + 0.4 * lean), 0.09, white, 4)
+        mesh.tube((0.05, 0.4 * lean, 2.4), (0.12, 0.4 * lean, 2.4), 0.26, Paint("#18181a"), 8)
+        mesh.tube((0.1, 0.4 * lean, 2.4), (0.16, 0.4 * lean, 2.4), 0.11, Paint("#a01810", 0.8), 6)
+    mesh.box((0, 0, 2.4), (0.06, 0.8, 0.08), white)
+    mesh.box((0.4, 1.3, 0.0), (0.6, 0.9, 1.9), Paint("#b4b8b6"), underside=False)
+    return mesh.vertices()
+
+
+def crossings(site: Site, works: Works) -> None:
+    for offset_m in site.crossings():
+        if not 0 <= offset_m < site.length_m or site.tunnel or site.bridge:
+            continue
+        at = np.array([offset_m])
+        along = offset_m + np.array((CROSSING_M, -CROSSING_M))
+        left, right = (site.outward(at, side, np.array((2.0, *ACROSS_M[2:-1]))) for side in (1, -1))
+        rings = _on_ground(site, along, np.append(left[::-1], right)[:, None], 2 * LIFT_M)
+        pose, middle = site.poses(at)[0], len(left)
+        deck = beside(site.poses(along), (left[0], right[0]), -0.025, canted=True)
+        rings[middle - 1 : middle + 1] = deck.transpose(1, 0, 2)
+        works.solids.loft(rings, ASPHALT)
+        for edge, down in ((rings[:, 0], -1), (rings[:, 1], 1)):
+            works.solids.loft(np.stack([edge, edge - (0, 0, 1.2)], axis=1)[:, ::down], ASPHALT)
+        for part in (0.04, 0.5, 0.96):
+            stripe = rings[:, :1] + (rings[:, 1:] - rings[:, :1]) * [[part - 0.01], [part + 0.01]]
+            works.details.loft(stripe + np.array((0, 0, 0.012)), LINE)
+        for side, edge_m in ((1, left[0]), (-1, right[0])):
+            pose = site.poses([offset_m + side * (CROSSING_M + 1)])[0]
+            works.solids.add(at_pose(_crossbuck(), pose, edge_m + side * 2.6, side * math.pi / 2))

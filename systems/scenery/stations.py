@@ -1,0 +1,129 @@
+"""Platforms with their shelters, lamps and names, and the name boards of other places."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from components.route import Platform
+from systems.render.mesh import LAMP, Mesh, Paint, Pattern, Vertices, placed
+from systems.scenery.land import beside
+from systems.scenery.site import Site, Works, at_pose
+
+EDGE_M, HEIGHT_M, WIDTH_M = 1.68, 0.92, 4.6  # from the track's centre, above the rail, and across
+BAY_M = 10.0
+CANOPY_M = 45.0  # either side of a platform's middle
+NAMED_KINDS = ("loop", "junction", "yard", "town", "mine", "port", "summit", "creek", "river")
+BLUE, IRON, CREAM = "#17406e", Paint("#27473f"), Paint("#e9e2cf", lamp=0.22)
+PAVING, FACE = Paint("#8f8c86", lamp=0.1), Paint("#8a6a58", pattern=Pattern.MASONRY)
+POST = Paint("#b9bcbd")
+
+
+@cache
+def _lamp() -> Vertices:
+    mesh = Mesh()
+    mesh.tube((0, 0, 0), (0, 0, 4.6), 0.06, IRON, 4, caps=False)
+    mesh.box((0, 0, 4.66), (0.25, 0.8, 0.1), IRON)
+    mesh.box((0, 0, 4.57), (0.18, 0.66, 0.08), Paint("#fff0d0", lamp=4.0))
+    return mesh.vertices()
+
+
+@cache
+def _canopy_bay() -> Vertices:
+    """A column with a bench, and the roof for half a bay either side."""
+    mesh, half = Mesh(), BAY_M / 2 + 0.05
+    mesh.box((0, 0, 1.7), (0.18, 0.18, 3.4), IRON, underside=False)
+    mesh.box((0, 0, 3.3), (0.12, 3.6, 0.2), IRON)
+    gable = np.array([(0, 2.1, 3.45), (0, 0, 4.15), (0, -2.1, 3.45)])
+    rings = np.array([gable + np.array((x, 0, 0)) for x in (-half, half)])
+    mesh.loft(rings, Paint("#8c4a38", pattern=Pattern.RIBBED))
+    mesh.loft(rings[:, ::-1] - (0, 0, 0.04), CREAM)
+    for y in (-2.1, 2.1):
+        mesh.box((0, y, 3.3), (2 * half, 0.05, 0.34), CREAM)
+    mesh.box((2.5, 0, 3.85), (1.4, 0.12, 0.07), Paint("#fff6e0", lamp=4.0))
+    mesh.box((1.6, 0, 0.45), (1.8, 0.7, 0.07), Paint("#7a5232"))
+    mesh.box((1.6, 0, 0.45), (1.7, 0.08, 0.9), Paint("#7a5232"))
+    return mesh.vertices()
+
+
+def name_board(works: Works, foot: np.ndarray, facing: float, text: str, colours: tuple) -> None:
+    """On two posts, and lettered on both faces."""
+    width_m = min(0.9 + 0.24 * len(text), 5.5)
+    stand = Mesh()
+    for y in (-0.42 * width_m, 0.42 * width_m):
+        stand.box((0, y, 0.7), (0.07, 0.08, 3.6), POST, underside=False)
+    works.details.add(placed(stand.vertices(), foot, facing))
+    for turn in (0.0, math.pi):
+        works.board(foot + np.array((0, 0, 2.2)), facing + turn, (width_m, 0.62), text, *colours)
+
+
+def platforms(site: Site, works: Works) -> None:
+    for segment in site.tracks:
+        row = site.route.segments[segment]
+        for platform in site.route.platforms:
+            if platform.track == row["track"]:
+                start = max(site.offset_of(platform.from_km, segment), 0.0)
+                end = min(site.offset_of(platform.to_km, segment), float(row["length_m"]))
+                if end - start > 0.05:
+                    _platform(site, works, segment, platform, (start, end))
+
+
+def _platform(
+    site: Site, works: Works, segment: int, platform: Platform, ends: tuple[float, float]
+) -> None:
+    side = platform.side
+    poses = site.poses(np.linspace(*ends, math.ceil((ends[1] - ends[0]) / BAY_M) + 1), segment)
+    back_m = EDGE_M + WIDTH_M
+    room_m = site.clearance(beside(poses, side * back_m)).min()
+    island = room_m < back_m - 0.5 and room_m < EDGE_M + 1
+    if island:
+        back_m = max(back_m - EDGE_M - room_m, EDGE_M + 1.0)
+    across = side * np.array((0.15, 0, 0, 0.3, 0.75, 0.87, back_m - EDGE_M, back_m - EDGE_M))
+    heights = (-1.0, HEIGHT_M - 0.12, *[HEIGHT_M] * 5, -4.0)
+    rings = beside(poses, side * EDGE_M + across, heights)
+    white, yellow = Paint("#dedbd2", lamp=0.1), Paint("#e0b62c", lamp=0.1)
+    deck = Mesh()
+    for at, paint in enumerate((FACE, white, white, PAVING, yellow, PAVING, FACE)):
+        deck.loft(rings[:, at : at + 2][:, ::-side], paint)
+    for ring in (rings[0], rings[-1]):
+        deck.polygon(ring[[0, 2, 6, 7]], FACE, both_sides=True)
+    vertices = deck.vertices()
+    vertices[:, LAMP] *= 1.3
+    works.solids.add(vertices)
+    if not island:
+        fence = beside(poses, side * (back_m - 0.1), HEIGHT_M + np.array((0.0, 1.15)))
+        works.solids.loft(fence, Paint("#dcd8cc", lamp=0.1, pattern=Pattern.RIBBED))
+        works.solids.loft(fence[::-1], Paint("#dcd8cc", pattern=Pattern.RIBBED))
+    _furnish(site, works, segment, platform, side * (EDGE_M + back_m + 0.6 * (not island)) / 2)
+
+
+def _furnish(site: Site, works: Works, segment: int, platform: Platform, middle_m: float) -> None:
+    offsets, metres = site.marks(BAY_M, segment)
+    first_m, last_m = platform.from_km * 1000, platform.to_km * 1000
+    for pose, at_m in zip(site.poses(offsets, segment), metres.tolist(), strict=True):
+        if not first_m + 3 < at_m < last_m - 3:
+            continue
+        pose[2] += HEIGHT_M
+        foot, bay = beside(pose[None], middle_m * 1.2)[0, 0], round(at_m / BAY_M)
+        if abs(at_m - (first_m + last_m) / 2) < min(CANOPY_M, (last_m - first_m) / 4):
+            works.solids.add(at_pose(_canopy_bay(), pose, middle_m))
+        elif bay % 3 == 0:
+            works.solids.add(placed(_lamp(), foot, pose[3]))
+            works.lamps.append(foot + np.array((0, 0, 4.5)))
+        elif bay % 6 == 1:
+            facing = pose[3] + math.pi / 2 + (0.45 if bay % 12 == 1 else -0.45)
+            name_board(works, foot, facing, platform.name, ("#fff", BLUE, 0.5))
+
+
+def place_names(site: Site, works: Works) -> None:
+    """A board that faces both ways along the line, at each named place that has no platform."""
+    served = {platform.name for platform in site.route.platforms}
+    for mark in site.route.landmarks:
+        wanted = mark.kind in NAMED_KINDS or (mark.kind == "station" and mark.name not in served)
+        if wanted and mark.track == site.segment["track"] and not site.tunnel:
+            at = np.array([site.offset_of(mark.km)])
+            if 0 <= at[0] < site.length_m:
+                pose = site.poses(at)
+                left_m = site.outward(at, 1, 3.2 + 0.12 * len(mark.name))
+                foot = beside(pose, left_m, 0.0)[0, 0]
+                name_board(works, foot, pose[0, 3], mark.name, ("#111", "#f1eee4"))

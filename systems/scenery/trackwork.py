@@ -1,0 +1,119 @@
+"""Ballast, rails and buffer stops. The sleepers are painted on the ballast by its shader."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from components.route import END, Place, Route, Turnout
+from systems.render.mesh import OPEN, Mesh, Paint, Vertices, grid_triangles
+from systems.render.tunnels import openness
+from systems.scenery.land import beside
+from systems.scenery.land_kernel import Table
+from systems.scenery.site import Site, Works, at_pose
+from systems.track.geometry import pose_at
+
+RAIL_M, HEAD_M = 0.17, 0.07  # a rail's height, and the width of its head
+SHOULDER_M, TOE_M = 1.05, 2.05  # from a rail to the top and the foot of the ballast's slope
+SLEEPER_M = 0.65
+BLADE_M = 9.0
+CHORD_ERROR_M = (0.012, 0.006, 0.003)  # by detail
+STEEL, RUST = Paint("#8d8a88", gloss=1.0), Paint("#5e4232")
+BALLAST_FORMAT = ("3f 3f 3f", "in_position", "in_normal", "in_place")
+
+
+def stations(site: Site, segment: int, start_m: float = 0.0, end_m: float = math.inf) -> Table:
+    """Offsets close enough together for the segment's curves."""
+    row = site.route.segments[segment]
+    end_m = min(end_m, float(row["length_m"]))
+    bend = max(abs(row["curvature0"]), abs(row["curvature1"]), 1e-6)
+    step_m = min(math.sqrt(8 * CHORD_ERROR_M[site.detail] / bend), 10 if row["tunnel"] else 25)
+    return np.linspace(start_m, end_m, math.ceil((end_m - start_m) / max(step_m, 2.0)) + 1)
+
+
+def daylight_along(site: Site, segment: int, offsets: Table) -> Table:
+    if not site.route.segments["tunnel"][segment]:
+        return np.ones(len(offsets))
+    return np.array([openness(Place(segment, offset)) for offset in offsets.tolist()])
+
+
+def ballast(site: Site, segment: int) -> Table:
+    """Vertices of position, normal, and place: across, along in sleepers, and openness."""
+    offsets, row = stations(site, segment), site.route.segments[segment]
+    half_m = site.route.gauge_m / 2
+    across = np.array((half_m + TOE_M, half_m + SHOULDER_M, -half_m - SHOULDER_M, -half_m - TOE_M))
+    # Where two tracks' ballast overlaps, at points, the later track's lies under the other's.
+    top_m = -RAIL_M - 0.004 * min(int(row["track"]), 1) - 0.003 * (int(row["track"]) % 8)
+    poses = site.poses(offsets, segment)
+    vertices = np.empty((len(offsets), 4, 9), np.float32)
+    vertices[..., :3] = beside(poses, across, top_m, canted=True)
+    vertices[:, [0, 3], 2] = poses[:, 2:3] - 0.82
+    vertices[..., 3:6] = beside(poses, (0.6, 0.1, -0.1, -0.6), 1.0) - poses[:, None, :3]
+    vertices[..., 6] = across
+    sleepers = max(round(row["length_m"] / SLEEPER_M), 1)
+    vertices[..., 7] = (offsets / row["length_m"] * sleepers)[:, None]
+    vertices[..., 8] = daylight_along(site, segment, offsets)[:, None]
+    return grid_triangles(vertices)
+
+
+def rail(poses: Table, middle_m: float, heads_m: Table | float = HEAD_M) -> Vertices:
+    """One rail along some poses: its two sides, then its head."""
+    mesh, half = Mesh(), np.reshape(heads_m, (-1, 1)) / 2
+    edges = middle_m + half * (0.5, 1, -1, -0.5) + np.zeros((len(poses), 1))
+    section = beside(poses, edges, (-RAIL_M - 0.02, 0, 0, -RAIL_M - 0.02), canted=True)
+    mesh.loft(section[:, :2], RUST)
+    mesh.loft(section[:, 2:], RUST)
+    mesh.loft(section[:, 1:3], STEEL)
+    return mesh.vertices()
+
+
+def rails(site: Site, segment: int) -> list[Vertices]:
+    """Both rails, less the lengths that are the blades of points."""
+    route, found = site.route, []
+    length_m = float(route.segments["length_m"][segment])
+    for side in (1, -1):
+        ends = [0.0, length_m]
+        for turnout in route.turnouts:
+            if segment in (turnout.normal, turnout.reverse):
+                leg = 1 if segment == turnout.normal else -1
+                if side == leg * diverging_side(route, turnout):
+                    ends[turnout.direction < 0] += turnout.direction * min(BLADE_M, length_m)
+        if ends[1] - ends[0] > 0.01:
+            offsets = stations(site, segment, *ends)
+            vertices = rail(site.poses(offsets, segment), side * (route.gauge_m + HEAD_M) / 2)
+            if site.tunnel:
+                light = np.repeat(daylight_along(site, segment, offsets), 2).reshape(-1, 2, 1)
+                vertices[:, OPEN] = np.tile(grid_triangles(light).ravel(), 3)
+            found.append(vertices)
+    return found
+
+
+def diverging_side(route: Route, turnout: Turnout) -> int:
+    """+1 if the reverse leg lies to the left of the normal one, looking up the line."""
+    points = []
+    for leg in (turnout.normal, turnout.reverse):
+        start_m = 0.0 if turnout.direction > 0 else float(route.segments["length_m"][leg])
+        points.append(pose_at(route.segments, leg, start_m + turnout.direction * 15.0))
+    (x, y, _, heading, *_), (other_x, other_y, *_) = points
+    return 1 if (other_y - y) * math.cos(heading) > (other_x - x) * math.sin(heading) else -1
+
+
+@cache
+def _buffer_stop(gauge_m: float) -> Vertices:
+    mesh, frame = Mesh(), Paint("#3c3a38")
+    for y in (-gauge_m / 2, gauge_m / 2):
+        mesh.box((0.35, y, 0.3), (0.16, 0.14, 2.0), frame)
+        mesh.tube((0.35, y, 1.15), (2.6, y, -0.75), 0.09, frame, 4)
+    mesh.box((0.15, 0, 1.0), (0.3, gauge_m + 1.1, 0.38), Paint("#b5271d"))
+    mesh.box((0.14, 0, 1.0), (0.3, 0.7, 0.3), Paint("#eeeae0"))
+    mesh.box((0.25, 0, 1.42), (0.16, 0.18, 0.18), Paint("#ff3020", glow=0.3, lamp=2.0))
+    return mesh.vertices()
+
+
+def buffer_stops(site: Site, works: Works) -> None:
+    for segment in site.tracks:
+        row = site.route.segments[segment]
+        for link, offset_m, turn in (("previous", 0.0, math.pi), ("next", row["length_m"], 0.0)):
+            if row[link] == END:
+                pose = site.poses([offset_m], segment)[0]
+                works.solids.add(at_pose(_buffer_stop(site.route.gauge_m), pose, turn=turn))
