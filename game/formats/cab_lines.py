@@ -42,14 +42,17 @@ def parse_placing(text: str) -> Placing:
     return Placing(cit.strip(), tuple(numbers), {k.strip(): v.strip(" ,") for k, v in pairs})
 
 
+def rectangle(left: float, top: float, right: float, bottom: float) -> list[Point]:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
 def parse_window(text: str) -> list[Point]:
     """Two points are the opposite corners of a rectangle."""
     numbers = _numbers(text)
     if len(numbers) % 2 or not 2 <= len(numbers) // 2 <= MAX_CORNERS:
         raise ValueError(f"write an x and a y for each of 2 to {MAX_CORNERS} corners")
     if len(numbers) == 4:
-        left, top, right, bottom = numbers
-        return [(left, top), (right, top), (right, bottom), (left, bottom)]
+        return rectangle(*numbers)
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 

@@ -1,5 +1,6 @@
 """What an item looks like: a few pictures laid over one another."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -25,6 +26,14 @@ class Layer(NamedTuple):
     box: Box = WHOLE  # as fractions of the item
     angle_deg: float = 0.0  # clockwise, about the middle of `box`
     glow: float = 0.0  # how bright it stays in the dark
+
+    def placed(self, item: Box) -> tuple[float, ...]:
+        """Its middle, half of its top edge and half of its side, each as x and y."""
+        left, top, width, height = self.box
+        across, down = item[2] * width / 2, item[3] * height / 2
+        x, y = item[0] + item[2] * left + across, item[1] + item[3] * top + down
+        sin, cos = math.sin(math.radians(self.angle_deg)), math.cos(math.radians(self.angle_deg))
+        return x, y, across * cos, across * sin, -down * sin, down * cos
 
 
 class Art:
@@ -73,17 +82,3 @@ class CitType:
     every_s: float = 0.1  # between looks at its sim model
     settle_s: float = 0.0  # how long the shown value lags the true one
     rounded: Callable[[Art, Reading], Hashable] | None = None  # equal for readings that look alike
-
-
-def flatten(layers: list[Layer], size: tuple[int, int]) -> Image.Image:
-    """The layers as one picture, by daylight."""
-    picture = Image.new("RGBA", size)
-    for sprite, (x, y, width, height), angle_deg, _ in layers:
-        scaled = sprite.image.resize(
-            (max(1, round(width * size[0])), max(1, round(height * size[1])))
-        )
-        sheet = Image.new("RGBA", size)
-        sheet.paste(scaled, (round(x * size[0]), round(y * size[1])))
-        middle = (x + width / 2) * size[0], (y + height / 2) * size[1]
-        picture.alpha_composite(sheet.rotate(-angle_deg, Image.Resampling.BICUBIC, center=middle))
-    return picture

@@ -4,7 +4,7 @@ from components.cab import Reading
 from systems.cab.art import Art, CitType, Layer
 from systems.cab.drawn import fittings, levers
 
-LEGEND_GLOW = 0.3  # captions catch the light of the instruments
+LEGEND_GLOW = 0.42  # captions catch the light of the instruments
 
 
 def _share(reading: Reading) -> float:
@@ -15,7 +15,8 @@ def _bitmap(art: Art, share: float) -> list[Layer]:
     """The frame for a notch. Where the counts differ, only the ends have the end frames."""
     last = len(art.item.frames) - 1
     index = round(share * last)
-    return [Layer(art.frame(max(1, min(last - 1, index)) if 0 < share < 1 < last else index))]
+    index = max(1, min(last - 1, index)) if 0 < share < 1 < last else index
+    return [Layer(art.frame(index), glow=LEGEND_GLOW)]
 
 
 def caption(art: Art) -> Layer:
@@ -29,7 +30,9 @@ def draw_control(art: Art, reading: Reading) -> list[Layer]:
     base, grip = levers.STYLES[spec.style]
     return [
         Layer(art.drawn(base, art.size, reading.notches, art.label, spec.travel), glow=LEGEND_GLOW),
-        Layer(art.drawn(grip, art.size, _share(reading), spec.colour, spec.travel)),
+        Layer(
+            art.drawn(grip, art.size, _share(reading), spec.colour, spec.travel), glow=LEGEND_GLOW
+        ),
     ]
 
 

@@ -14,7 +14,6 @@ from systems.cab.layout import Row
 
 DIAL_GLOW, PALE_DIAL_GLOW, SCREEN_GLOW = 0.85, 0.55, 0.9
 NEEDLE_STEPS = 720  # over the whole scale
-SECOND_NEEDLE = "#f0382a"
 SCREEN_INK, SCREEN_CAPTION = "#f2f7fa", "#8fb4c9"
 MOST_DIGITS = 6
 PLACES = {"%": 1, "km": 1, "kV": 1, "m/s2": 2}  # after the point, in the further rows of a screen
@@ -45,7 +44,7 @@ def _needles(art: Art, reading: Reading, colour: str, glow: float) -> list[Layer
         return [Layer(art.drawn(own.copy), box, angle, glow)]
     seconds = [dials.angle_of(art.spec, value) for value in reading.also[:1]]
     return [
-        *(_needle(art, SECOND_NEEDLE, a, glow) for a in seconds),
+        *(_needle(art, dials.SECOND_NEEDLE, a, glow) for a in seconds),
         _needle(art, colour, angle, glow),
     ]
 
@@ -53,7 +52,7 @@ def _needles(art: Art, reading: Reading, colour: str, glow: float) -> list[Layer
 def draw_gauge(art: Art, reading: Reading) -> list[Layer]:
     spec, side = art.spec, min(art.size)
     if art.item.frames:
-        needles = _needles(art, reading, spec.colour or SECOND_NEEDLE, DIAL_GLOW)
+        needles = _needles(art, reading, spec.colour or dials.SECOND_NEEDLE, DIAL_GLOW)
         return [Layer(art.frame(0), glow=PALE_DIAL_GLOW), *needles]
     if spec.style == "glass":
         left, top, width, height = displays.GLASS
@@ -147,7 +146,8 @@ def _text(art: Art, text: str, colour: str, align: str, *place: float) -> Layer:
 
 
 def _digits(art: Art, figure: str) -> list[Layer]:
-    widest = _figure(art, art.item.rows[0], max(map(abs, art.spec.scale)))
+    most = 0 if art.spec.model == "clock" else max(map(abs, art.spec.scale))
+    widest = _figure(art, art.item.rows[0], most)
     cells = min(MOST_DIGITS, max(len(text.replace(".", "")) for text in (widest, figure)))
     whole, _, fraction = figure.partition(".")
     shown = (whole + fraction).rjust(cells) if len(whole + fraction) <= cells else "-" * cells
@@ -172,7 +172,7 @@ def _screen(art: Art, figures: tuple[str, ...]) -> list[Layer]:
             layers.append(Layer(art.fill("#1c3442"), rule, glow=SCREEN_GLOW))
         unit = "" if row.model == "clock" else row.unit
         layers += [
-            _text(art, row.label, SCREEN_CAPTION, "l", 0, top + tall * 0.14, 0.53, tall * 0.72),
+            _text(art, row.label, SCREEN_CAPTION, "l", 0, top + tall * 0.14, 0.5, tall * 0.72),
             _text(art, figure, art.spec.colour or SCREEN_INK, "r", 0.54, top, 0.27, tall),
             _text(art, unit, SCREEN_CAPTION, "l", 0.84, top + tall * 0.2, 0.16, tall * 0.66),
         ]

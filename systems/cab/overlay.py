@@ -23,7 +23,7 @@ from systems.core.journal import report
 from systems.core.models import Cab, player_cab
 from systems.core.phases import Frame
 
-NIGHT = (0.085, 0.095, 0.135)  # what is left of the cab's colours with no light at all
+NIGHT = (0.11, 0.12, 0.165)  # what is left of the cab's colours with no light at all
 CAB_LIGHT = (0.86, 0.74, 0.54)
 LIGHT_STEPS = 48  # the whole sheet is drawn again at each step between day and night
 

@@ -124,14 +124,8 @@ class Painter:
                     self.draw(layer, box)
 
     def draw(self, layer: Layer, box: Box) -> None:
-        sprite, (left, top, width, height), angle_deg, glow = layer
-        (self._textures.get(sprite) or self._upload(sprite)).use(0)
-        across, down = box[2] * width / 2, box[3] * height / 2
-        x, y = box[0] + box[2] * left + across, box[1] + box[3] * top + down
-        sin, cos = math.sin(math.radians(angle_deg)), math.cos(math.radians(angle_deg))
-        self._place.write(
-            _PLACE.pack(x, y, across * cos, across * sin, -down * sin, down * cos, glow, 0)
-        )
+        (self._textures.get(layer.sprite) or self._upload(layer.sprite)).use(0)
+        self._place.write(_PLACE.pack(*layer.placed(box), layer.glow, 0))
         self._quad.render()
 
     def _upload(self, sprite: Sprite) -> Any:

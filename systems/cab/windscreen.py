@@ -17,14 +17,14 @@ STROKE_S = 1.7  # there and back
 RUNNING_RADIUS = 6.0  # a larger drop runs, down the glass or up it in the wind
 LIFTING_SPEED_MPS = 22
 BLADE_START = 0.2  # along the arm
-ARM_WIDTH = 0.09  # of the wiper's sprite, for its length
+ARM_WIDTH = 0.1  # of the wiper's sprite, for its length
 REFERENCE_HEIGHT = 1080  # sizes here are pixels on a canvas of this height
 
 
 def wiper_picture(length: int) -> Image.Image:
     """Points up from the middle of its bottom edge."""
     width = max(4, round(length * ARM_WIDTH))
-    relief, x, thick = Relief((width, length)), width / 2, max(1.0, length * 0.008)
+    relief, x, thick = Relief((width, length)), width / 2, max(1.0, length * 0.0095)
     blade = rod((x, thick), (x, length * (1 - BLADE_START)), thick * 0.7)
     relief.part(blade, "#0b0b0c", "matte", thick)
     for start, end in ((0.06, 0.4), (0.74, 0.4)):

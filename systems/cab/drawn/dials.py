@@ -13,6 +13,7 @@ from systems.cab.drawn.relief import Relief, disc, polar, ring, rod
 
 FACE = 0.415  # radius of the face, as a share of the dial's width
 NEEDLE_WIDTH = 0.16
+SECOND_NEEDLE = "#f5503c"
 MOST_FIGURES = 24
 FINE = 2  # faces are drawn this many times too large, then reduced
 
@@ -68,22 +69,20 @@ def face(side: int, spec: CitSpec, style: Style, label: str, unit: str) -> Image
     scale = marks(spec, side)
     for value, major in scale:
         ends = [
-            polar(middle, radius * r, angle_of(spec, value)) for r in (0.95, 0.87 - major * 0.07)
+            polar(middle, radius * r, angle_of(spec, value)) for r in (0.95, 0.885 - major * 0.06)
         ]
         pen.line(ends, style.ink, max(FINE, round(radius * (0.036 if major else 0.016))))
     picture = picture.reduce(FINE)
     factor = _figures(picture, spec, style.ink, [value for value, major in scale if major])
     unit = f"{unit} ×{factor:g}".strip() if factor > 1 else unit
     write(
-        picture, unit, (side * 0.33, side * 0.35, side * 0.34, side * 0.1), style.ink, side * 0.078
+        picture, unit, (side * 0.35, side * 0.552, side * 0.3, side * 0.09), style.ink, side * 0.07
     )
-    write(
-        picture,
-        label,
-        (side * 0.315, side * 0.705, side * 0.37, side * 0.175),
-        style.ink,
-        side * 0.088,
-    )
+    names = label.split("/", 1) if spec.also else [label]  # one for each needle, in its colour
+    for row, (name, ink) in enumerate(zip(names, (style.ink, SECOND_NEEDLE), strict=False)):
+        tall = side * 0.175 / len(names)
+        box = side * 0.325, side * 0.715 + row * tall, side * 0.35, tall
+        write(picture, name, box, ink, side * 0.088)
     picture.putalpha(_face_mask(side))
     return picture
 
@@ -94,12 +93,14 @@ def _figures(picture: Image.Image, spec: CitSpec, ink: str, values: list[float])
     factor = 10.0 ** max(2, math.floor(math.log10(largest)) - 1) if largest >= 500 else 1
     texts = [f"{value / factor:g}" for value in values]
     digits = max(map(len, texts), default=1)
-    size = round(side * (0.125 if digits < 3 else 0.096) * min(1, 9 / max(1, len(values))) ** 0.6)
+    size = round(
+        side * (0.125, 0.112, 0.092)[min(digits, 3) - 1] * min(1, 8 / max(1, len(values))) ** 0.6
+    )
     for value, text in zip(values, texts, strict=True):
         angle = angle_of(spec, value)
         across, up = abs(math.sin(math.radians(angle))), abs(math.cos(math.radians(angle)))
         reach = across * font(size).getlength(text) / 2 + up * size * 0.38
-        x, y = polar((side / 2, side / 2), side * FACE * 0.755 - reach, angle)
+        x, y = polar((side / 2, side / 2), side * FACE * 0.785 - reach, angle)
         ImageDraw.Draw(picture).text((x, y + size * 0.35), text, ink, font(size), "ms")
     return factor
 

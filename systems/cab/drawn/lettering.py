@@ -21,7 +21,7 @@ def font(size: float) -> ImageFont.FreeTypeFont:
 def write(
     picture: Image.Image, text: str, box: Box, colour: str, most: float, align: str = "m"
 ) -> None:
-    """Text as large as fits the box, up to `most` pixels, on two lines if that lets it be larger."""
+    """Text as large as fits the box, up to `most` pixels, on one line or two."""
     words = text[:LONGEST_TEXT].split()
     if not words:
         return

@@ -1,0 +1,231 @@
+"""A vehicle's cab in a draft: what it reads as now, and each change that can be made to it."""
+
+import io
+import itertools
+import re
+from pathlib import Path, PurePosixPath
+
+from components.cab import Box, CabSpec, CitSpec, Point
+from components.problems import ContentError, Problem
+from components.vehicle import Vehicle
+from game.cab_files import mapped_models
+from game.editors.draft import Draft, Files
+from game.formats.cab_defaults import EVERY_CAB, standard_cit
+from game.formats.cab_lines import REMOVED, Placing, format_points, parse_placing
+from game.formats.cab_pictures import CabFiles, decode_picture
+from game.formats.cabs import ITEMS, MAX_ITEMS, STANDARD, WINDOWS, WIPERS, CabReader
+from game.formats.cits import cit_file, cit_section, make_item, read_cit, with_entries
+from game.formats.ini import Entry, IniSection, remove_section, set_value
+from game.formats.text import fold, read_bytes
+from game.formats.vehicles import load_vehicle
+from systems.cab.layout import Item, Layout, Wiper
+from systems.core.app import App
+
+STOCK_WIDTH = 1920  # of the pictures that the library's sizes suit
+LARGEST_PHOTO = 2560  # a larger one is reduced, so that the cab loads quickly
+
+
+def slug(words: str) -> str:
+    return re.sub(r"[\W_]+", "-", words.lower()).strip("-")[:40]
+
+
+class CabDocument:
+    vehicle: Vehicle
+    layout: Layout
+
+    def __init__(self, app: App, draft: Draft) -> None:
+        """Raises ContentError if the vehicle's file cannot be read."""
+        self.app, self.draft, self.file = app, draft, draft.subject
+        self.files = CabFiles(app.content)
+        self.problems: list[Problem] = []
+        self._revision = -1
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._revision != self.draft.revision:
+            self._revision = self.draft.revision
+            self.files.overlay(self.draft.files)
+            self.vehicle, self.layout, reader = self._read(self.text)
+            self.problems, self._plan = list(dict.fromkeys(reader.problems)), reader.plan
+
+    def _read(self, text: str) -> tuple[Vehicle, Layout, CabReader]:
+        vehicle, reader = load_vehicle(self.app, self.file, text), CabReader(self.app, self.files)
+        return vehicle, reader.of_vehicle(vehicle, text), reader
+
+    @property
+    def text(self) -> str:
+        return self.draft.text(self.file)
+
+    def _write(self, text: str, more: Files | None = None, gesture: str = "") -> None:
+        self.draft.change({**(more or {}), self.file: text}, gesture)
+        self.refresh()
+
+    def checklist(self) -> dict[str, bool]:
+        """Each sim model that the traction type needs, and whether the cab has it."""
+        needs = (self.vehicle.find(CabSpec) or CabSpec()).needs or EVERY_CAB
+        mapped = mapped_models(self.app, self.layout)
+        return {name: name in mapped for name in needs if name in self.app.models}
+
+    # Items
+
+    def item(self, name: str) -> Item | None:
+        return next((item for item in self.layout.items if fold(item.name) == fold(name)), None)
+
+    def placing(self, item: Item) -> Placing:
+        """The item's line, with its whole box."""
+        if line := self._plan.lines[ITEMS].get(fold(item.name)):
+            return parse_placing(line.value)._replace(numbers=item.box)
+        cit, changes = standard_cit(self.app, self.files, item.spec.model)
+        return Placing(cit, item.box, changes)
+
+    def keys_of(self, placing: Placing) -> IniSection:
+        """The `.cit` file's keys, with the changes that this cab makes to them."""
+        changes = [Entry(key, value, "", 0) for key, value in placing.changes.items()]
+        return with_entries(cit_section(self.files, cit_file(placing.cit)), changes)
+
+    def spec_of(self, placing: Placing) -> CitSpec:
+        return read_cit(self.app, self.keys_of(placing))
+
+    def sample(self, placing: Placing) -> Item:
+        return make_item(self.app, self.files, placing.cit, self.spec_of(placing), [])
+
+    def move(self, item: Item, box: Box, gesture: str = "") -> None:
+        """Keeps it within the picture."""
+        room = self.layout.background.size
+        width, height = (max(4, min(box[2 + axis], room[axis])) for axis in (0, 1))
+        x, y = max(0, min(box[0], room[0] - width)), max(0, min(box[1], room[1] - height))
+        placing = self.placing(item)._replace(numbers=(x, y, width, height))
+        self._write(set_value(self.text, ITEMS, item.name, str(placing)), gesture=gesture)
+
+    def change(self, item: Item, changes: dict[str, str]) -> None:
+        """Changes keys of the item in this cab alone. Raises ContentError if they do not suit."""
+        placing = self.placing(item)
+        own = self.keys_of(placing._replace(changes={}))
+        kept = {k: v for k, v in placing.changes.items() if fold(k) not in map(fold, changes)}
+        placing = placing._replace(
+            changes=kept | {k: v for k, v in changes.items() if v != own.get(k)}
+        )
+        if parse_placing(str(placing)).changes != placing.changes:
+            raise ContentError("", 0, "a value cannot hold a comma and then `=`, or end in a comma")
+        self.spec_of(placing)
+        self._write(set_value(self.text, ITEMS, item.name, str(placing)))
+
+    def insert(
+        self, cit: str, changes: dict[str, str] | None = None, more: Files | None = None
+    ) -> str:
+        """Puts a CIT in a free place, and returns the item's name. `more` are files for it."""
+        self.files.overlay(self.draft.files | (more or {}))
+        try:
+            sample = self.sample(Placing(cit, (), changes or {}))
+        finally:
+            self.files.overlay(self.draft.files)
+        room, (width, height) = self.layout.background.size, sample.box[2:]
+        scale = 1.0 if more and sample.frames else room[0] / STOCK_WIDTH
+        scale = min(scale, room[0] / 3 / width, room[1] / 3 / height)
+        size = max(4, round(width * scale)), max(4, round(height * scale))
+        placing = Placing(cit, (*self._free_place(size), *size), changes or {})
+        return self._add(slug((changes or {}).get("model", cit)), placing, more)
+
+    def insert_for(self, model: str) -> str:
+        return self.insert(*standard_cit(self.app, self.files, model))
+
+    def duplicate(self, item: Item) -> str:
+        size = round(item.box[2]), round(item.box[3])
+        placing = self.placing(item)._replace(numbers=(*self._free_place(size), *size))
+        return self._add(re.sub(r"-\d+$", "", item.name), placing)
+
+    def _add(self, stem: str, placing: Placing, more: Files | None = None) -> str:
+        if len(self._plan.lines[ITEMS]) >= MAX_ITEMS:
+            raise ContentError("", 0, f"A cab has at most {MAX_ITEMS} items.")
+        stem = stem or "item"
+        names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        name = next(name for name in names if self.item(name) is None)
+        self._write(set_value(self.text, ITEMS, name, str(placing)), more)
+        return name
+
+    def _free_place(self, size: tuple[int, int]) -> Point:
+        """Below the windows and clear of other items, if there is such a place."""
+        width, height = self.layout.background.size
+        step, boxes = max(1, width // 80), [item.box for item in self.layout.items]
+        for y in range(height - size[1] - step, height // 2, -step):
+            for x in range(step, width - size[0], step):
+                if not any(
+                    left < x + size[0] and x < left + wide and top < y + size[1] and y < top + tall
+                    for left, top, wide, tall in boxes
+                ):
+                    return x, y
+        shift = len(boxes) % 8 * step
+        return (width - size[0]) // 2 + shift, max(0, height // 3 - size[1] // 2) + shift
+
+    def rename(self, item: Item, words: str) -> str:
+        name = slug(words)
+        if not name or self.item(name):
+            raise ContentError("", 0, "the name needs a letter, and must differ from the others")
+        self._write(
+            set_value(self._without(ITEMS, item.name), ITEMS, name, str(self.placing(item)))
+        )
+        return name
+
+    def delete(self, section: str, name: str) -> None:
+        self._write(self._without(section, name))
+
+    def _without(self, section: str, name: str) -> str:
+        """A line that is inherited cannot be taken out, so it is overruled."""
+        text = set_value(self.text, section, name, None)
+        _, layout, reader = self._read(text)
+        standard = section == ITEMS and any(fold(i.name) == fold(name) for i in layout.items)
+        inherited = standard or fold(name) in reader.plan.lines[section]
+        return set_value(self.text, section, name, REMOVED) if inherited else text
+
+    # The picture
+
+    def set_photo(self, path: Path) -> None:
+        """Any picture becomes `ID-cab`. Items that were placed on another's picture go."""
+        data, suffix = read_bytes(path), path.suffix.lower()
+        picture = decode_picture(data, str(path))
+        if max(picture.size) > LARGEST_PHOTO or suffix not in (".jpg", ".png"):
+            picture.thumbnail((LARGEST_PHOTO, LARGEST_PHOTO))
+            clear, encoded = picture.getchannel("A").getextrema() != (255, 255), io.BytesIO()
+            (picture if clear else picture.convert("RGB")).save(
+                encoded, "PNG" if clear else "JPEG", quality=92
+            )
+            data, suffix = encoded.getvalue(), ".png" if clear else ".jpg"
+        name = f"{PurePosixPath(self.file).with_suffix('')}-cab{suffix}"
+        own = (self.vehicle.find(CabSpec) or CabSpec()).layout in (REMOVED, STANDARD)
+        text = self.text if own else self._bare(REMOVED)
+        self._write(set_value(text, "cab", "background", PurePosixPath(name).name), {name: data})
+
+    def _bare(self, layout: str) -> str:
+        text = self.text
+        for section in (ITEMS, WINDOWS, WIPERS):
+            text = remove_section(text, section)
+        for key, value in (("layout", layout), ("background", None), ("ahead", None)):
+            text = set_value(text, "cab", key, value)
+        return text
+
+    def start_from(self, layout: str) -> None:
+        """The standard instruments, or none, keep the picture; another layout brings its own."""
+        if layout in (STANDARD, REMOVED):
+            self._write(set_value(remove_section(self.text, ITEMS), "cab", "layout", layout))
+        else:
+            self._write(self._bare(layout))
+
+    def set_window(self, name: str, corners: list[Point]) -> str:
+        """A new one, if it has no name."""
+        taken = self._plan.lines[WINDOWS]
+        name = name or next(n for i in itertools.count(1) if fold(n := f"window {i}") not in taken)
+        self._write(set_value(self.text, WINDOWS, name, format_points(corners)))
+        return name
+
+    def set_ahead(self, point: Point) -> None:
+        self._write(set_value(self.text, "cab", "ahead", f"{point[0]:.0f}, {point[1]:.0f}"))
+
+    def set_wipers(self, wipers: list[Wiper]) -> None:
+        lines = {fold(e.key): (e.key, REMOVED) for e in self._plan.lines[WIPERS].values()}
+        lines = lines or {"wiper1": ("wiper 1", REMOVED)}
+        for number, wiper in enumerate(wipers, 1):
+            lines[f"wiper{number}"] = f"wiper {number}", ", ".join(str(round(n)) for n in wiper)
+        text = self.text
+        for key, value in lines.values():
+            text = set_value(text, WIPERS, key, value)
+        self._write(text)

@@ -1,0 +1,1 @@
+"""A small 3D studio that paints the stock cabs and their levers."""

@@ -1,0 +1,114 @@
+"""Giving a locomotive a photo cab in the real window, as the guide does, and driving from it."""
+
+from PIL import Image
+
+from game.formats.cab_pictures import decode_picture
+from systems.core.content import STOCK
+
+EDITOR = "shell.panels.screen"
+PHOTO_SIZE = (1280, 720)
+WINDSCREEN = [(168, 62), (886, 62), (886, 364), (168, 364)]
+PLACES = {  # of the middle of each item, in the photo
+    "reverser": (740, 640),
+    "throttle": (880, 640),
+    "train_brake": (150, 640),
+    "speed": (570, 484),
+    "horn": (530, 650),
+}
+
+
+def make_photo(path):
+    """A stand-in for a photograph: a stock background, with a grey sky in its windows."""
+    source = STOCK / "cabs/images/diesel-electric.webp"
+    cab = decode_picture(source.read_bytes(), source.name)
+    photo = Image.alpha_composite(Image.new("RGBA", cab.size, "#c9ced2"), cab)
+    photo.resize(PHOTO_SIZE).convert("RGB").save(path)
+    return path
+
+
+def on_screen(game, point):
+    return tuple(game.ask(f"{EDITOR}.easel.fit.point(*{tuple(point)})"))
+
+
+def selected_box(game):
+    return game.ask(f"{EDITOR}.easel.item.box")
+
+
+def drag_selected_to(game, point):
+    x, y, width, height = selected_box(game)
+    game.drag(on_screen(game, (x + width / 2, y + height / 2)), on_screen(game, point), steps=2)
+
+
+def build_cab(game, vehicle_id, photo, shot=lambda name: None):
+    """Leaves it saved, with the editor open. `shot` is called at each stage."""
+    game.menu("Edit/Cab Layout")
+    game.fill("Search", f"({vehicle_id})", enter=True)
+    game.click("Load photo")
+    game.fill("Name or path", str(photo), enter=True)
+    game.click("Mark a window")
+    for corner in [*WINDSCREEN, WINDSCREEN[0]]:
+        game.click(on_screen(game, corner))
+    shot("windows")
+
+    game.click("Checklist")
+    for model, button in (
+        ("reverser", "reverser"),
+        ("train_brake", "train brake"),
+        ("horn", "horn"),
+    ):
+        game.click("Checklist")
+        game.click(f"Add {button}")
+        drag_selected_to(game, PLACES[model])
+
+    game.menu("Cab Items/Insert")
+    game.fill("Search", "freight-throttle")
+    shot("insert")
+    game.click("Insert")
+    drag_selected_to(game, PLACES["throttle"])
+
+    game.menu("Cab Items/Insert")
+    game.fill("Search", "dial")
+    game.click("New")
+    game.fill("CIT name", f"{vehicle_id} speed")
+    choose_model(game, "Speed")
+    game.choose("Style", "brass")
+    game.fill("Max", "140", enter=True)
+    shot("new")
+    game.click("Create and insert")
+    drag_selected_to(game, PLACES["speed"])
+    shot("items")
+    game.click("Save")
+    game.see("Saved")
+
+
+def choose_model(game, title):
+    game.click("Sim model")
+    game.type(title[0])
+    game.click(title)
+
+
+def place_of(game, model):
+    return tuple(game.ask(f"module('systems.cab.pointer').Pointer(app).place_of({model!r})"))
+
+
+def drive_from_cab(game):
+    """Works the five items with the mouse, until the speedometer's needle has left its pin."""
+    game.wait("app and len(esper.get_component(Cit)) == 5")
+    game.click(place_of(game, "reverser"), button=4)
+    game.wait("app.read('reverser') == 1")
+    x, y = place_of(game, "train_brake")
+    game.click((x, y + 20))
+    game.wait("app.read('train_brake') == 1")
+    game.click((x, y - 20))
+    game.wait("app.read('train_brake') == 0")
+    game.point(place_of(game, "horn"))
+    game.xdotool("mousedown", 1)
+    game.wait("app.read('horn') == 1")
+    game.xdotool("mouseup", 1)
+    game.key(*["bracketleft"] * 4)
+    x, y = place_of(game, "throttle")
+    game.drag((x, y + 30), (x, y - 120), steps=2)
+    game.wait("app.read('throttle') == 1")
+    game.ask("setattr(shell.pacer, 'rate', 8)")
+    gauges = "[cit.shown.value for _, (cit, spec) in esper.get_components(Cit, CitSpec) if spec.type == 'gauge']"
+    game.wait(f"{gauges}[0] > 5")
