@@ -150,7 +150,8 @@ def _position(model: SimModel, cab: Cab, text: str) -> float:
 
 def list_lessons(content: Content) -> tuple[list[Lesson], list[Problem]]:
     """The lessons in their order, and the faults of those that cannot be read."""
-    lessons, problems = [], []
+    lessons = []
+    problems: list[Problem] = []
     for path in filter(None, map(content.find, content.names(LESSONS_FOLDER, LESSON_SUFFIX))):
         try:
             lessons.append(read_lesson(path))

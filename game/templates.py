@@ -46,7 +46,8 @@ def new_vehicle(content: Content, source: str, new_id: str, name: str = "") -> N
         raise ContentError(source, 0, "there is no such vehicle file")
     is_car = source.casefold().startswith("rolling")
     folder = f"{VEHICLE_FOLDERS[is_car]}/{new_id}"
-    text = set_value(read_text(path), "general", "name", name or new_id)
+    text = re.sub(r"\A; Copy this template.*\n", "", read_text(path))
+    text = set_value(text, "general", "name", name or new_id)
     files: NewFiles = {f"{folder}/{new_id}.ini": text}
     if source not in TEMPLATES.values():
         files |= _belongings(content, source, text, folder)

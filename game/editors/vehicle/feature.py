@@ -1,7 +1,32 @@
-"""What the vehicle feature adds to the window."""
+"""The vehicle builder and Loco Physics, in the window."""
 
+from components.world import Player
+from game.editors.draft import Draft
 from game.shell.shell import Shell
+from systems.core.entities import resource
 
 
 def install(shell: Shell) -> None:
-    pass
+    def choose() -> None:
+        from game.editors.vehicle.opening import NewVehicle
+
+        shell.open(NewVehicle(shell))
+
+    def recover(draft: Draft) -> None:
+        from game.editors.vehicle.builder import Builder
+
+        shell.open(Builder(shell, draft))
+
+    def loco_physics() -> None:
+        from game.editors.vehicle.loco_physics import LocoPhysics, vehicles_in_train
+
+        if vehicles := vehicles_in_train():
+            shell.open(LocoPhysics(shell, vehicles[0]))
+        else:
+            shell.toast("This train has only stand-ins, which have no figures to change")
+
+    shell.menu(
+        "Edit/Loco Physics", loco_physics, enabled=lambda: shell.app and resource(Player).train
+    )
+    shell.menu("Edit/Vehicle Builder", choose)
+    shell.editors["vehicle"] = recover

@@ -1,7 +1,29 @@
-"""What the lessons feature adds to the window."""
+"""Lessons, in the window."""
 
+from game.screens.lessons.chooser import LessonList
+from game.screens.lessons.coach import Coach
 from game.shell.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    pass
+    def choose() -> None:
+        shell.open(LessonList(shell))
+
+    def follow(_dt_s: float) -> None:
+        if coach := shell.panels.find(Coach):
+            coach.follow()
+
+    def switch_hints() -> None:
+        if coach := shell.panels.find(Coach):
+            coach.hints = not coach.hints
+
+    shell.start_entry("Lessons", "Learn each kind of train in a few minutes", choose)
+    shell.menu("Help/Lessons", choose)
+    shell.menu(
+        "Help/Lesson Hints",
+        switch_hints,
+        key="f3",
+        enabled=lambda: shell.panels.find(Coach),
+        checked=lambda: getattr(shell.panels.find(Coach), "hints", False),
+    )
+    shell.hook("update", follow)
