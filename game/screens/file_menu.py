@@ -13,7 +13,7 @@ from game.saving import save_game, save_situation
 from game.screens import previous, start
 from game.screens.loading import Load, open_file
 from game.shell import theme
-from game.shell.dialogs import Message
+from game.shell.dialogs import Answers, Message
 from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
 from systems.core.app import App
@@ -56,13 +56,13 @@ def _dropped(shell: Shell, path: Path) -> bool:
 def _offer_recovery(shell: Shell) -> None:
     drafts = [draft for draft in recoverable(shell.content) if draft.editor in shell.editors]
     for draft in drafts:
-        answers = {
+        answers: Answers = {
             "Recover": partial(_recover, shell, draft),
             "Discard": draft.discard_recovery,
             "Later": None,
         }
         words = f"The {draft.editor} editor had unsaved changes to {draft.subject}."
-        shell.open(Message(shell, "Recover your work?", words, dict(answers)))
+        shell.open(Message(shell, "Recover your work?", words, answers))
 
 
 def _recover(shell: Shell, draft: Draft) -> None:

@@ -122,7 +122,7 @@ class StartScreen(Panel):
         corner, foot = em(0.35), low.y + size.x * CARD_SHAPE
         draw.add_rect_filled(low, high, packed(theme.NIGHT, 0.94), corner)
         if texture := self._texture(name):
-            picture, top = self.shell.textures.ref(texture), imgui.ImDrawFlags_.round_corners_top
+            picture, top = self.shell.textures.ref(texture), imgui.ImDrawFlags_.round_top
             draw.add_image_rounded(
                 picture, low, (high.x, foot), (0, 0), (1, 1), 0xFFFFFFFF, corner, top
             )

@@ -44,7 +44,7 @@ class Unsaved(Message):
     def __init__(
         self, shell: "Shell", error: Exception, go_on: Callable[[], Any], waiting: Any = None
     ) -> None:
-        answers = {"Go back": self.ask_to_close, "Leave without saving": go_on}
+        answers: Answers = {"Go back": self.ask_to_close, "Leave without saving": go_on}
         super().__init__(shell, "Your work is not saved", str(error), answers)
         self.waiting = waiting
 

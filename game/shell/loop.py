@@ -8,11 +8,13 @@ from typing import Any
 import pygame
 from imgui_bundle import imgui
 
+from components.view import Canvas
 from game.shell import theme
 from game.shell.panels import Panel
 from game.shell.progress import draw_progress
 from game.shell.shell import Shell
 from systems.core.app import App
+from systems.core.entities import resource
 
 MINIMISED_FPS = 10
 MENU_REACH_EM = 2.0  # with the displays off, the menu bar shows when the pointer is this near
@@ -45,8 +47,8 @@ class Loop:
         screen = shell.window.use()
         if not shell.app or shell.panels.screen:
             screen.clear(theme.PANEL.x, theme.PANEL.y, theme.PANEL.z, 1.0)
-        elif not shell.attempt(self._play, shell.app, dt_s):
-            shell.later(self._drop_game)
+        else:
+            self._play(shell.app, dt_s)
         if not shell.window.minimised:
             shell.gui.begin(dt_s, shell.settings.text_size)
             self._draw(dt_s)
@@ -82,10 +84,15 @@ class Loop:
         shell = self.shell
         held = shell.window.minimised or any(p.modal or p.pauses for p in shell.panels.open)
         app.activate()
-        frame = shell.pacer.advance(0.0 if held else dt_s, app.tick)
-        frame.dt_s = dt_s
-        shell.fit_canvas()
-        app.frame(frame)
+        canvas = resource(Canvas)
+        canvas.size, canvas.quality = shell.window.size, shell.settings.quality or "low"
+        try:
+            frame = shell.pacer.advance(0.0 if held else dt_s, app.tick)
+            frame.dt_s = dt_s
+            app.frame(frame)
+        except Exception as error:
+            shell.fault(error)
+            shell.later(self._drop_game)
 
     def _drop_game(self) -> None:
         """A game that raised would raise again. It has been saved; The Previous Situation stays."""

@@ -24,7 +24,6 @@ import esper
 from imgui_bundle import ImVec4
 
 from components.problems import ContentError, Problem
-from components.view import Canvas
 from game.editors.draft import Draft
 from game.home import user_folder
 from game.launch import launch
@@ -43,7 +42,6 @@ from game.worlds import add_picture, add_sound, new_app
 from systems.core.app import App
 from systems.core.clocks import Pacer
 from systems.core.content import Content
-from systems.core.entities import resource
 
 MOST_PROBLEMS_SHOWN = 12
 
@@ -176,10 +174,13 @@ class Shell:
         except ContentError as error:
             self.show_error(error)
         except Exception as error:
-            self.open(Message(self, "Something went wrong", rescue(self, error)))
+            self.fault(error)
         else:
             return True
         return False
+
+    def fault(self, error: Exception) -> None:
+        self.open(Message(self, "Something went wrong", rescue(self, error)))
 
     def change_settings(self, **changes: Any) -> None:
         before, self.settings = self.settings, replace(self.settings, **changes)
@@ -307,10 +308,6 @@ class Shell:
             self.app, self.panels.open, self.pacer = trial.app, trial.panels, trial.pacer
             trial.folder.cleanup()
             self.activate()
-
-    def fit_canvas(self) -> None:
-        canvas = resource(Canvas)
-        canvas.size, canvas.quality = self.window.size, self.settings.quality or "low"
 
     def quit(self) -> None:
         """Saves the game and any open edits. If it cannot, the player chooses what to do."""

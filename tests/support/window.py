@@ -29,8 +29,13 @@ SCREEN = (1920, 1200)
 
 
 class GameWindow:
-    def __init__(self, *arguments, size=(1024, 640), home=None, environment=None, faults=False):
-        """`arguments` follow `globalrail play`. With `faults`, errors in the game are expected."""
+    def __init__(
+        self, *arguments, size=(1024, 640), home=None, environment=None, faults=False, every=1
+    ):
+        """`arguments` follow `globalrail play`. With `faults`, errors in the game are expected.
+
+        The world and the cab are drawn in one frame of `every`, which makes a test of menus cheap.
+        """
         if not (shutil.which("Xvfb") and shutil.which("xdotool")):
             pytest.skip("this test needs Xvfb and xdotool")
         self.home, self.faults = Path(home or os.environ["GLOBALRAIL_HOME"]), faults
@@ -43,6 +48,7 @@ class GameWindow:
         self.environment = os.environ | {
             "DISPLAY": self._start_display(),
             "GLOBALRAIL_HOME": str(self.home),
+            "PICTURE_EVERY": str(every),
             "PYTHONPATH": str(ROOT),
             "SDL_VIDEODRIVER": "x11",
             "SDL_AUDIODRIVER": "dummy",

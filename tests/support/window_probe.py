@@ -4,6 +4,7 @@ Each line from the test is a Python expression; each answer is a line of JSON. I
 are wrapped to note where each label is drawn. None of this is in the product.
 """
 
+import itertools
 import json
 import os
 import select
@@ -19,6 +20,7 @@ from imgui_bundle import imgui
 
 from game.cli import main
 from game.shell.loop import Loop
+from systems.core.app import App
 from systems.core.entities import resource
 
 WIDGETS = """button small_button invisible_button image_button checkbox radio_button selectable
@@ -98,6 +100,11 @@ def names(loop):
     }
 
 
+def draw_seldom(every):
+    real_frame, count = App.frame, itertools.count()
+    App.frame = lambda app, frame: next(count) % every or real_frame(app, frame)
+
+
 def serve(questions, answers):
     real_frame = Loop.frame
 
@@ -128,5 +135,6 @@ if __name__ == "__main__":
     imgui.begin_menu = watch_opener(imgui.begin_menu, combo=False)
     imgui.begin_combo = watch_opener(imgui.begin_combo, combo=True)
     imgui.ImDrawList.add_text = watch_text(imgui.ImDrawList.add_text)
+    draw_seldom(int(os.environ["PICTURE_EVERY"]))
     serve(os.fdopen(int(sys.argv.pop(1))), os.fdopen(int(sys.argv.pop(1)), "w"))
     main()

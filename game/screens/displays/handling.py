@@ -35,8 +35,8 @@ def coupler_forces(train: int) -> Floats:
 
 class TrainHandling(DisplayPanel):
     title = "Train handling"
-    size = (36, 16)
-    anchor = (0.5, 0.0)
+    size = (36, 15)
+    anchor = (0.0, 1.0)
     flags = DisplayPanel.flags | imgui.WindowFlags_.no_scrollbar
 
     def __init__(self, shell: Shell) -> None:

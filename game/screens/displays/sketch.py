@@ -8,7 +8,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from game.shell import theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-CARD_ALPHA = 0.8
+CARD_ALPHA = 0.86
 _List = imgui.ImDrawList
 
 

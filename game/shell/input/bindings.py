@@ -13,7 +13,7 @@ from game.shell.menus import Action
 from systems.core.models import SimModel
 
 SECTION, VERSION, UNBOUND = "keys", "1", "none"
-HEADING = f"""; Your changes to the keys: `throttle_up = d, button 5`, `horn = none`, `throttle = axis 2`.
+HEADING = f"""; Your own keys: `throttle_up = d, button 5`, `horn = none`, `throttle = axis 2`.
 ; Options > Keys gives each name in its tip. Write , and ; as comma and semicolon.
 [{SECTION}]
 version = {VERSION}

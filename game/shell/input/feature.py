@@ -17,7 +17,7 @@ def install(shell: Shell) -> None:
     shell.hook("event", controllers.handle)
     shell.hook("update", controllers.update)
     shell.hook("update", driving.update)
-    shell.hook("leaving", lambda _: shell.trial or driving.release_all())
+    shell.hook("leaving", lambda _: driving.release_all())
     shell.hook("overlay", Mouse(shell).draw)
     looking.install(shell, driving)
     due_in_s = 0.0

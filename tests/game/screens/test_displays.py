@@ -1,0 +1,86 @@
+import pytest
+from pytest import approx
+
+from components.route import Route
+from components.world import Player
+from game.launch import launch
+from game.screens.displays.ahead import profile_from
+from game.screens.displays.handles import remedy
+from game.screens.displays.handling import coupler_forces
+from game.screens.displays.units import Units
+from game.screens.manual import read_manual
+from game.screens.start import PICTURES, featured_situations
+from game.setup import Setup
+from systems.core.entities import resource
+from systems.core.models import player_cab
+from systems.track.geometry import advance, place_at, pose
+from systems.train.diagnosis import why_not_moving
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_the_profile_ahead_is_the_tracks_own(direction):
+    launch(Setup(route="gladstone-moura", train="light-engine"))
+    here = place_at(resource(Route), 60.03)
+    profile = profile_from(here, direction, 2000)
+    rise_m = pose(advance(here, direction * 2000)).z - pose(here).z
+    assert abs(rise_m) > 2
+    assert profile.height_at(2000) - profile.height_at(0) == approx(rise_m, abs=0.1)
+    assert profile.distance_to(60.03 + direction) == approx(1000, abs=1)
+    assert profile.distance_to(60.03 - direction) is None
+
+
+def test_the_profile_ends_at_a_buffer_stop():
+    launch(Setup(route="test-track", train="light-engine"))
+    profile = profile_from(place_at(resource(Route), 49.4), 1, 2000)
+    assert profile.length_m == approx(600)
+    assert profile.limit_changes(20.0) == [(0.0, 20.0)]
+
+
+@pytest.mark.parametrize("heading", [1, -1])
+def test_coupler_forces_run_from_the_front(heading):
+    app = launch(Setup(route="test-track", train="coal-empty", km=20, heading=heading))
+    for control, value in (("independent_brake", 0), ("reverser", 1), ("throttle", 0.5)):
+        app.set(control, value)
+    app.tick(1200)
+    forces = coupler_forces(resource(Player).train)
+    assert len(forces) == 103
+    assert forces[1] > forces[0] > 10 * abs(forces[-1])
+
+
+@pytest.mark.parametrize("train", ["light-engine", "suburban", "electric-freight", "railcar"])
+def test_pressing_the_hinted_keys_starts_a_cold_train(train):
+    app = launch(Setup(route="test-track", train=train, cold=True))
+    cab = player_cab()
+    for _ in range(40):
+        reasons = why_not_moving(cab)
+        if not reasons:
+            break
+        for command in {remedy(reason, app, cab) for reason in reasons} - {""}:
+            name, _, way = command.rpartition("_")
+            if way in ("up", "down"):
+                app.set(name, app.models[name].stepped(cab, 1 if way == "up" else -1))
+            else:
+                app.set(command, 1 - app.read(command))
+        app.tick(200)
+    assert app.read("speed") > 0.1, reasons
+
+
+def test_imperial_figures():
+    assert Units(True).text(26.8224, "km/h") == "60 mph"
+    assert Units(True).text(620_528, "kPa") == "90 psi"
+    assert Units(True).post(16.09344) == "mile 10.00"
+    assert Units(False).text(-0.01, "km/h") == "0 km/h"
+
+
+def test_the_manual_reaches_the_game_without_its_markup():
+    blocks = [block for chapter in read_manual().values() for block in chapter]
+    assert {block.kind for block in blocks} == {"text", "item", "table", "code"}
+    for block in blocks:
+        assert len({len(row) for row in block.rows}) == 1
+        assert not any("`" in cell or "**" in cell for row in block.rows for cell in row)
+
+
+@pytest.mark.parametrize("path", featured_situations(), ids=lambda path: path.stem)
+def test_each_featured_situation_starts_and_has_its_picture(path):
+    assert launch(Setup(file=str(path))).read("speed") == 0
+    assert (PICTURES / f"{path.stem}.jpg").is_file()

@@ -1,0 +1,26 @@
+from dataclasses import replace
+
+import pytest
+
+from components.problems import ContentError
+from game.shell.settings import Settings, load_settings, save_settings
+
+
+def test_settings_come_back_as_they_were_saved():
+    changed = replace(Settings(), quality="high", volume=0.25, imperial=True, displays=())
+    save_settings(changed, Settings())
+    assert load_settings() == (changed, ())
+
+
+def test_a_faulty_line_costs_only_its_own_setting(write):
+    write("settings.ini", "[Settings]\nvolume = loud\nimperial = yes\n")
+    settings, (problem,) = load_settings()
+    assert settings == replace(Settings(), imperial=True)
+    assert problem.line == 2
+
+
+def test_a_broken_file_is_not_overwritten(write):
+    path = write("settings.ini", "[settings]\nmy notes\n")
+    with pytest.raises(ContentError):
+        save_settings(replace(Settings(), sound=False), Settings())
+    assert path.read_text() == "[settings]\nmy notes\n"

@@ -1,0 +1,23 @@
+"""The least that an editor can be: the frame around one form. Used inside the game."""
+
+from components.vehicle import PhysicsSpec
+from game.editors.draft import Draft
+from game.setup import Setup
+from game.shell.editor_frame import Editor
+from game.shell.forms import Form
+
+FILE = "traction/qr4000/qr4000.ini"
+
+
+class PlainEditor(Editor):
+    title = "Plain editor"
+
+    def __init__(self, shell):
+        super().__init__(shell, Draft(shell.content, "plain", FILE))
+        self.form = Form()
+
+    def body(self):
+        self.form.section(self.draft, FILE, "loco physics", PhysicsSpec, only=["mass_kg"])
+
+    def test_setup(self):
+        return Setup(route="test-track", train="qr4000")
