@@ -29,5 +29,6 @@ class SoundsSpec:
         default=(), low=100, high=3000, help="The horn's own notes, in Hz"
     )
     files: dict[str, str] = other_keys(
-        "path", help="`event or sim model = file`, such as `horn = horn.wav` (WAV, OGG or FLAC)"
+        "path",
+        help="`event or sim model = file`, such as `horn = horn.wav` (WAV, OGG, FLAC or MP3)",
     )

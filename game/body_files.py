@@ -1,22 +1,13 @@
 """Named liveries: the `[livery]` sections of the files `parts/livery-NAME.ini`."""
 
-from pathlib import PurePosixPath
-
 from components.body import LiverySpec
 from components.problems import ContentError
 from game.formats.specs import read_spec
-from game.formats.text import fold, suggest
+from game.formats.text import suggest
 from game.formats.vehicles import PARTS_FOLDER, merged_sections
+from systems.bodies.livery import PREFIX, livery_files
 from systems.core.app import App
 from systems.core.content import Content
-
-PREFIX = "livery-"
-
-
-def livery_files(content: Content) -> dict[str, str]:
-    """The content name of each livery's file."""
-    stems = {PurePosixPath(name).stem: name for name in content.names(PARTS_FOLDER, ".ini")}
-    return {s[len(PREFIX) :]: name for s, name in stems.items() if s.lower().startswith(PREFIX)}
 
 
 def livery_names(content: Content) -> list[str]:
@@ -25,7 +16,7 @@ def livery_names(content: Content) -> list[str]:
 
 def read_livery(app: App, name: str) -> LiverySpec:
     files = livery_files(app.content)
-    file = next((file for known, file in files.items() if fold(known) == fold(name)), None)
+    file = files.get(name.casefold())
     if file is None:
         missing = f"{PARTS_FOLDER}/{PREFIX}{name[:40]}.ini"
         raise ContentError(missing, 0, f"there is no such livery{suggest(name, files)}")

@@ -11,6 +11,7 @@ from systems.core.app import App
 from systems.core.entities import resource
 
 LONGEST_RUN_S = 2 * 86_400
+LONGEST_STAND_S = 7200  # after which an automatic drive with no time set is given up
 DRIVE_FILE_TAIL_S = 60.0  # how long a run goes on after a drive file's last row, unless told
 
 
@@ -31,11 +32,17 @@ def drive(
     moves = deque(read_drive_file(app, Path(driver)) if driver and not automatic else ())
     if automatic:
         app.set("auto_drive", 1)
+    gives_up = automatic and duration_s is None
     if duration_s is None:
         tail_s = (moves[-1].time_s if moves else 0.0) + DRIVE_FILE_TAIL_S
         duration_s = LONGEST_RUN_S if automatic else min(tail_s, LONGEST_RUN_S)
     total = round(duration_s / TICK_S)
+    moved_at = 0
     for done in range(total + 1):
+        if gives_up and done % 200 == 0:
+            moved_at = done if app.read("speed") else moved_at
+            if (done - moved_at) * TICK_S >= LONGEST_STAND_S:
+                break
         if watch and done % watch_every == 0:
             watch(done)
         if done == total or resource(Outcome).ended:

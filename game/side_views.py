@@ -56,7 +56,7 @@ def picture_file(content: Content, vehicle: Vehicle) -> Path | None:
     return next(filter(None, map(content.find, names)), None) if vehicle.file else None
 
 
-def read_picture(path: Path) -> Image.Image:
+def read_side_picture(path: Path) -> Image.Image:
     try:
         with Image.open(path) as image:
             if max(image.size) > MAX_PICTURE_PX:
@@ -69,7 +69,7 @@ def read_picture(path: Path) -> Image.Image:
 def _own_picture(app: App, vehicle: Vehicle, px_per_m: float) -> Image.Image | None:
     path, source = picture_file(app.content, vehicle), f"{vehicle.file} side view"
     try:
-        picture = read_picture(path) if path else None
+        picture = read_side_picture(path) if path else None
     except ContentError as error:
         report(source, *error.problems)
         return None

@@ -148,7 +148,7 @@ def paint_design(design, studio, only):
 @click.option("--draft", is_flag=True, help="Quick and rough")
 @click.option("--only", type=click.Choice(["backgrounds", "levers", "layouts"]))
 def main(designs, draft, only):
-    studio = Studio(scale=1, lights=16) if draft else Studio(scale=2, lights=32)
+    studio = Studio(scale=1, lights=16) if draft else Studio(scale=2, lights=24)
     for design in designs or dict.fromkeys(cab.design for cab in CABS.values()):
         click.echo(design)
         paint_design(design, studio, only)

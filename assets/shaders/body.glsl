@@ -16,7 +16,7 @@ out vec4 grain;    // where to read the noise (or the image), and the strength o
 
 const float REFLECTANCE = 0.66;  // of white paint
 const vec3 DUST = vec3(0.12, 0.09, 0.065);
-const vec3 SALOON_LIGHT = vec3(1.0, 0.8, 0.5);
+const vec3 SALOON_LIGHT = vec3(1.0, 0.7, 0.36);
 
 vec2 turned(vec2 v, float angle) {
     float c = cos(angle), s = sin(angle);
@@ -36,7 +36,7 @@ void move(inout vec3 at, inout vec3 facing) {
         at.xy += yaw * vec2(-at.y, at.x - in_pivot.y);
     }
     if (joint == 3.0) at.xz += in_pivot.xy * vec2(cos(spin), sin(spin));
-    if (joint == 4.0) at.z -= (1.0 - car_state.x) * in_pivot.z;
+    if (joint == 4.0) at.xz -= (1.0 - car_state.x) * in_pivot.yz * vec2(at.x, 1.0);
     if (joint == 4.0 && car_state.x < in_pivot.x) at = vec3(0.0);
     if (joint == 5.0) at -= in_pivot * (1.0 - car_state.y);
     if (joint == 6.0) at.x += in_pivot.x * max(car_state.z * sign(at.y), 0.0);
@@ -56,10 +56,10 @@ void main() {
     float dirt = finish < 1.5 ? paint.a : 0.0;
     albedo = mix(albedo, DUST, dirt * (0.08 + 0.3 * ramp(2.2, 0.4, at.z)));
     albedo = mix(albedo, vec3(0.8), SNOW * ramp(0.6, 0.9, normal.z) * step(2.5, at.z) * 0.8);
-    surface = vec3(finish == 1.0 ? 0.45 : finish > 1.5 && finish < 5.5 ? 1.3 : 0.06, 0.0, open);
+    surface = vec3(finish == 1.0 ? 0.35 : finish > 1.5 && finish < 5.5 ? 0.9 : 0.06, 0.0, open);
     float lamp = facing.x > 0.0 ? car_ends.x : car_ends.y;
     if (finish == 3.0) {
-        albedo = mix(albedo, SALOON_LIGHT * in_colour.g * 2.6, dark * dark);
+        albedo = mix(albedo, SALOON_LIGHT * in_colour.g * 2.3, dark * dark);
         surface.y = dark * dark;
     }
     if (finish == 4.0 && lamp > 0.0) { albedo = HEADLIGHT_COLOUR; surface.y = 3.0 * lamp; }

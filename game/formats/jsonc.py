@@ -82,7 +82,7 @@ class Node:
         return str(self.value).strip()
 
     def shown(self) -> str:
-        kinds = {dict: "{ ... }", list: "[ ... ]"}
+        kinds: dict[type, str] = {dict: "{ ... }", list: "[ ... ]"}
         return kinds.get(type(self.value)) or json.dumps(self.value, ensure_ascii=False)[:40]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from game.laying.plan import Floats, legs_of
+from game.laying.plan import Floats, join, legs_of, traced
 
 STEP_M = 10.0
 STANDING_M = 12.0  # fixes nearer together than this are one place
@@ -15,6 +15,7 @@ LEAST_TOLERANCE_M = 2.5
 WINDING_M = 200.0
 LONGEST_LEG_M, MOST_TURN = 98.0, 0.12
 _PASSES = 30
+_TRIALS = 5
 
 
 class Country(NamedTuple):
@@ -94,7 +95,14 @@ def smoothed(rows: Floats, least_radius_m: float | None = None) -> Smoothed:
         if not strays.any():
             break
         stiffness_m = np.maximum(stiffness_m * 0.85 ** spread(strays, 10), country.supplest_m)
-    return _spaced(*_eased(line, traced_m, least_radius_m or country.least_radius_m))
+    least_m = eased_m = least_radius_m or country.least_radius_m
+    for _ in range(_TRIALS):  # the spline through the points swings past a sudden curve
+        result = _spaced(*_eased(line, traced_m, eased_m))
+        excess = float(join(traced(result.x, result.y)).sharpest.max()) * least_m
+        if excess < 0.995:
+            break
+        eased_m *= min(excess, 1.5) + 0.03
+    return result
 
 
 def _eased(line: Floats, traced_m: Floats, least_radius_m: float) -> tuple[Floats, Floats]:

@@ -88,5 +88,5 @@ def traced(x: Floats, y: Floats) -> Knots:
     for _ in range(_RELAXING_STEPS):  # the spline's equations; each step halves the error
         pull = before * (3 * bearing[:-1] - heading[:-2]) + after * (3 * bearing[1:] - heading[2:])
         heading[1:-1] = pull / (2 * (before + after))
-        heading[[0, -1]] = (3 * bearing[[0, -1]] - heading[[1, -2]]) / 2
+        heading[[0, -1]] = 2 * bearing[[0, -1]] - heading[[1, -2]]  # it ends in arcs
     return Knots(x, y, heading)

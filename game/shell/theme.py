@@ -39,7 +39,7 @@ def faded(colour: ImVec4, alpha: float) -> ImVec4:
 
 def packed(colour: ImVec4, alpha: float = 1.0) -> int:
     """A colour as draw lists take it."""
-    return imgui.color_convert_float4_to_u32(faded(colour, alpha * colour.w))
+    return imgui.color_convert_float4_to_u32(colour if alpha == 1 else faded(colour, alpha))
 
 
 def em(count: float = 1.0) -> float:

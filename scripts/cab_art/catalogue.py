@@ -34,7 +34,10 @@ ELECTRIC_LAMPS = f"brakes-on wheel-slip {WARNINGS} line-live motor-overheat trai
 ELECTRIC_SWITCHES = (
     f"horn sander bail-off {SAFETY} {LIGHTS} bell handbrake emergency pantograph circuit-breaker"
 )
-UNIT_DIALS = "speed pipe-and-cylinder motor-current:max=500:red=450,500:step=100 equalising-and-main brake-current"
+UNIT_DIALS = (
+    "speed pipe-and-cylinder motor-current:max=500:red=450,500:step=100"
+    " equalising-and-main brake-current"
+)
 UNIT_LAMPS = f"doors-closed brakes-on wheel-slip line-live {WARNINGS} train-stop"
 UNIT_SWITCHES = (
     f"doors horn sander {SAFETY} {{}} emergency {LIGHTS} handbrake pantograph circuit-breaker"
@@ -59,7 +62,7 @@ CABS = {
     "ac-diesel-electric": Cab(
         "freight",
         "coal-empty",
-        {"wall": "#d8cdb0", "desk": "#7d7668", "console": "#5c2a28", "age": 0.9},
+        {"wall": "#d8cdb0", "desk": "#756d5c", "console": "#5c2a28", "age": 0.9},
         f"{BRAKES} throttle dynamic_brake",
         f"speed {AIR} motor-current engine-rpm:max=1000 air-flow",
         DIESEL_LAMPS.format("motor-overheat"),
@@ -74,14 +77,16 @@ CABS = {
         dressed(f"speed-mph {AIR} engine-rpm:step=500 oil-temperature fuel", "chrome"),
         DIESEL_LAMPS.format("train-stop"),
         DIESEL_SWITCHES.replace("bell", "doors"),
-        "driver-screen:unit=mph:also=tractive_effort,gradient,distance,clock@screen converter-stage@digits",
+        "driver-screen:unit=mph:also=tractive_effort,gradient,distance,clock@screen"
+        " converter-stage@digits",
     ),
     "ELE": Cab(
         "electric",
         "electric-freight",
         {"wall": "#cfd0cb", "desk": "#2c5578", "console": "#23425f", "age": 0.7},
         f"{BRAKES} combined_handle@controller",
-        "speed pipe-and-cylinder motor-current equalising-and-main air-flow motor-temperature line-voltage line-current",
+        "speed pipe-and-cylinder motor-current equalising-and-main air-flow"
+        " motor-temperature line-voltage line-current",
         ELECTRIC_LAMPS,
         ELECTRIC_SWITCHES,
         "speed-limit@digits",
@@ -97,7 +102,8 @@ CABS = {
             "age": 0.4,
         },
         f"{BRAKES} throttle@controller dynamic_brake",
-        "speed pipe-and-cylinder motor-current equalising-and-main engine-rpm:step=500 fuel line-voltage motor-temperature",
+        "speed pipe-and-cylinder motor-current equalising-and-main engine-rpm:step=500"
+        " fuel line-voltage motor-temperature",
         f"{ELECTRIC_LAMPS} engine-running",
         f"{ELECTRIC_SWITCHES} power-source engine",
         "speed-limit@digits",
@@ -161,7 +167,8 @@ CABS = {
             "age": 0.85,
         },
         f"{BRAKES} throttle",
-        "speed-mph brake-pipe brake-cylinder main-reservoir motor-current:max=2000:red=1700,2000:step=500 engine-rpm:step=500 fuel",
+        "speed-mph brake-pipe brake-cylinder main-reservoir"
+        " motor-current:max=2000:red=1700,2000:step=500 engine-rpm:step=500 fuel",
         f"{EXPRESS_LAMPS} motor-overheat engine-running",
         f"{EXPRESS_SWITCHES} engine",
         EXPRESS_NAMED,
@@ -172,7 +179,8 @@ CABS = {
         {"wall": "#b7bcb9", "desk": "#6a5a48", "console": "#4b4038", "panel": "#25282b"},
         f"{BRAKES} throttle",
         dressed(
-            "speed-mph:max=125:step=25 brake-pipe brake-cylinder equalising-and-main motor-current tractive-effort:max=400 air-flow",
+            "speed-mph:max=125:step=25 brake-pipe brake-cylinder equalising-and-main"
+            " motor-current tractive-effort:max=400 air-flow",
             "chrome",
         ),
         EXPRESS_LAMPS,
@@ -194,7 +202,8 @@ CABS = {
         {"wall": "#b9b8a8", "desk": "#3b3d3e", "console": "#54585a", "wood": "#4d3a2a", "age": 1.3},
         f"{BRAKES} throttle",
         dressed(
-            "speed-mph pipe-and-cylinder motor-current:max=800:red=700,800:step=200 equalising-and-main engine-rpm:max=1000",
+            "speed-mph pipe-and-cylinder motor-current:max=800:red=700,800:step=200"
+            " equalising-and-main engine-rpm:max=1000",
             "brass",
         ),
         f"engine-running motor-overheat train-stop brakes-on {WARNINGS} wheel-slip",
@@ -217,7 +226,8 @@ CABS = {
         + dressed("speed:colour=black pipe-and-cylinder:unit=psi:max=100", "brass")
         + " fire tender-water tender-coal",
         dressed("wheel-slip safety-valve signal-warning", "round"),
-        f"injector blower firing:colour=#8c1a12 damper:colour=#8c1a12 auto-fireman auto-cutoff {LIGHTS} handbrake acknowledge signal-reminder"
+        "injector blower firing:colour=#8c1a12 damper:colour=#8c1a12 auto-fireman"
+        f" auto-cutoff {LIGHTS} handbrake acknowledge signal-reminder"
         " horn:label=Whistle:colour=#c9982f sander:style=cock cylinder-cocks emergency",
         "boiler-water@glass firehole@fire",
     ),

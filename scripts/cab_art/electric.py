@@ -48,18 +48,31 @@ def build(s):
     return Places(
         wipers=[(700, 580, 440, -87, 40), (1220, 580, 440, 87, -40)],
         dials=[
-            round_box(960, 720, 240), round_box(752, 690, 170), round_box(1168, 690, 170),
-            round_box(438, 716, 164), round_box(270, 722, 164), round_box(104, 728, 156),
-            round_box(1484, 712, 160), round_box(1640, 738, 140),
+            round_box(960, 720, 240),
+            round_box(752, 690, 170),
+            round_box(1168, 690, 170),
+            round_box(438, 716, 164),
+            round_box(270, 722, 164),
+            round_box(104, 728, 156),
+            round_box(1484, 712, 160),
+            round_box(1640, 738, 140),
         ],
-        lamps=grid(612, 784, 2, 1, LAMP, (6, 0)) + grid(1090, 784, 2, 1, LAMP, (6, 0)) + grid(50, 802, 4, 1, (106, 44), (12, 0)),
-        switches=grid(482, 890, 3, 2, SWITCH, (2, -2)) + grid(1542, 890, 3, 2, SWITCH, (2, -2)) + grid(1714, 658, 2, 2, SWITCH, (0, 0)),
+        lamps=grid(612, 784, 2, 1, LAMP, (6, 0))
+        + grid(1090, 784, 2, 1, LAMP, (6, 0))
+        + grid(50, 802, 4, 1, (106, 44), (12, 0)),
+        switches=grid(482, 890, 3, 2, SWITCH, (2, -2))
+        + grid(1542, 890, 3, 2, SWITCH, (2, -2))
+        + grid(1714, 658, 2, 2, SWITCH, (0, 0)),
         named={"digits": (1414, 792, 140, 58)},
         levers={
-            "train_brake": handle(desk, 124, 972, levers.quadrant, grip="ball", colour="red", travel="down"),
-            "independent_brake": handle(desk, 344, 972, levers.quadrant, grip="ball", travel="down"),
+            "train_brake": handle(
+                desk, 124, 972, levers.quadrant, grip="ball", colour="red", travel="down"
+            ),
+            "independent_brake": handle(
+                desk, 344, 972, levers.quadrant, grip="ball", travel="down"
+            ),
             "controller": handle(desk, 960, 966, levers.wheel, 0.82),
             "reverser": handle(desk, 1200, 972, levers.key),
             "dynamic_brake": handle(desk, 1404, 966, levers.quadrant, grip="pear", colour="blue"),
         },
-    )  # fmt: skip
+    )

@@ -31,8 +31,8 @@ def build(s):
     for x0, x1, yaw in ((6, 312, 12), (1510, 1914, -12)):
         wing = surface(s.ahead, x1 if yaw > 0 else x0, 850, 1.0, 14, yaw)
         top = 634 if yaw > 0 else 650
-        s.slab(wing, wing.area(x0 - 12, top - 14, x1 + 12, 900), "console", 0, -200, 20, 9)
-        props.panel(s, wing, x0 + 2, top, x1 - 2, 856)
+        s.slab(wing, wing.area(x0 - 12, top - 14, x1 + 12, 866), "console", 0, -200, 20, 9)
+        props.panel(s, wing, x0 + 2, top, x1 - 2, 854)
     props.radio(s, surface(s.ahead, 150, 582, 1.12, 6, 14).scaled(0.95))
 
     desk = props.desk(s)
@@ -42,8 +42,12 @@ def build(s):
     return Places(
         wipers=[(800, 76, 450, 94, 262), (1440, 76, 300, 95, 176)],
         dials=[
-            round_box(852, 726, 236), round_box(448, 694, 172), round_box(624, 694, 172),
-            round_box(1204, 694, 172), round_box(1378, 694, 172), round_box(1034, 676, 136),
+            round_box(852, 726, 236),
+            round_box(448, 694, 172),
+            round_box(624, 694, 172),
+            round_box(1204, 694, 172),
+            round_box(1378, 694, 172),
+            round_box(1034, 676, 136),
         ],
         lamps=grid(372, 784, 3, 1, LAMP, (5, 0)) + grid(1126, 784, 3, 1, LAMP, (5, 0)),
         switches=grid(612, 884, 4, 2, SWITCH, (2, 0)) + grid(16, 644, 3, 2, SWITCH, (2, 6)),
@@ -55,7 +59,7 @@ def build(s):
             "throttle": handle(desk, 1318, 962, levers.quadrant, grip="tee"),
             "dynamic_brake": handle(desk, 1538, 962, levers.quadrant, grip="paddle", colour="blue"),
         },
-    )  # fmt: skip
+    )
 
 
 ORDER = [

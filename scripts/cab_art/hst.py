@@ -35,17 +35,25 @@ def build(s):
     return Places(
         wipers=[(960, 572, 440, -86, 70)],
         dials=[
-            round_box(960, 736, 234), round_box(742, 708, 160), round_box(582, 708, 160),
-            round_box(422, 708, 160), round_box(1178, 708, 160), round_box(1338, 708, 160),
+            round_box(960, 736, 234),
+            round_box(742, 708, 160),
+            round_box(582, 708, 160),
+            round_box(422, 708, 160),
+            round_box(1178, 708, 160),
+            round_box(1338, 708, 160),
             round_box(1498, 708, 160),
         ],
         lamps=grid(358, 794, 4, 1, LAMP, (8, 0)) + grid(1114, 794, 4, 1, LAMP, (8, 0)),
         switches=grid(620, 888, 5, 2, SWITCH, (2, -2)) + grid(118, 636, 2, 2, SWITCH, (2, 8)),
         named={"clock": round_box(1707, 696, 140), "digits": (1622, 770, 170, 74)},
         levers={
-            "train_brake": handle(desk, 420, 966, levers.quadrant, grip="pear", colour="red", travel="down"),
-            "independent_brake": handle(desk, 150, 966, levers.quadrant, grip="ball", travel="down", title="Holding"),
+            "train_brake": handle(
+                desk, 420, 966, levers.quadrant, grip="pear", colour="red", travel="down"
+            ),
+            "independent_brake": handle(
+                desk, 150, 966, levers.quadrant, grip="ball", travel="down", title="Holding"
+            ),
             "reverser": handle(desk, 1250, 972, levers.key),
             "throttle": handle(desk, 1474, 966, levers.quadrant, grip="pear", title="Power"),
         },
-    )  # fmt: skip
+    )

@@ -5,9 +5,9 @@ import math
 from cab_art.props import nut, screw
 
 SHORT = {
-    "release": "REL", "running": "RUN", "minimum": "MIN", "full service": "FULL", "emergency": "EMER",
-    "initial service": "INIT", "forward": "FWD", "reverse": "REV", "neutral": "N", "moderate": "MOD",
-    "light": "LT", "heavy": "HVY",
+    "release": "REL", "running": "RUN", "minimum": "MIN", "full service": "FULL",
+    "emergency": "EMER", "initial service": "INIT", "forward": "FWD", "reverse": "REV",
+    "neutral": "N", "moderate": "MOD", "light": "LT", "heavy": "HVY",
 }  # fmt: skip
 
 
@@ -70,11 +70,13 @@ def quadrant(s, at, share, names, title, grip="ball", colour="black", travel="up
             56,
         )
     s.text(face.move(y=-length / 2 - 23), title.upper(), 18, "white", most=122)
-    sunk = 170
-    lean = math.degrees(math.atan(sense * slot * 0.94 * (share - 0.5) / sunk))
+    place = sense * slot * (share - 0.5)
+    s.slab(gate.move(y=place), [(0, -8), (26, -8), (46, 0), (26, 8), (0, 8)], "marker", 3, 0, 2, 1)
+    sunk = 420
+    lean = math.degrees(math.atan(place * 0.94 / sunk))
     pivot = gate.move(z=-sunk).turn("x", -lean)
-    s.box(pivot.move(z=sunk - 14), 11, 17, 56, "chrome", 4, 1)
-    GRIPS[grip](s, pivot.move(z=sunk + 60).scaled(1.22), colour)
+    s.box(pivot.move(z=sunk - 14), 13, 17, 56, "chrome", 4, 1)
+    GRIPS[grip](s, pivot.move(z=sunk + 56).scaled(1.22), colour)
 
 
 def _turn(share, sweep, travel):

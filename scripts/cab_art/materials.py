@@ -49,6 +49,7 @@ MATERIALS = {
     "cast": Material("#565b5e", 0.42, wear=0.7, grime=0.5, grain=CAST),
     "wood": Material("#8a4f24", 0.3, wear=0.5, grime=0.5, grain=WOOD, under="#c29a62"),
     "blind": Material("#34373b", 0.85, grain=GRAINED),
+    "marker": Material("#ff7a14", 0.4, grime=0),
     "amber": Material("#c77a16", 0.25),
 }
 

@@ -34,6 +34,8 @@ def desk(s, top=858, material="desk", tilt=58):
     slope = surface(s.ahead, 960, top, 0.99, tilt)
     corners = slope.outline((-200, 1140), (2120, 1140), (2020, top), (-100, top))
     s.slab(slope, corners, material, 0, -60, 20, 8)
+    for x in range(30, 1920, 155):
+        screw(s, slope.spot(x, 1069), 4.2)
     return slope
 
 
@@ -230,7 +232,10 @@ def visor(s, on, x, y, width):
         "chrome",
         14,
     )
-    s.box(hinge.turn("x", -42).move(y=-50), width, 104, 13, "vinyl", 26, 6)
+    face = s.box(hinge.turn("x", -42).move(y=-50), width, 104, 13, "vinyl", 26, 6)
+    s.rim(face, oblong(width - 22, 82), 18, [(2, 0), (2, 2.5), (-2, 2.5), (-2, 0)], 2, "cast")
+    for side in (-1, 1):
+        screw(s, s.box(face.move(side * width / 3, 40), 34, 34, 3, "steel", 5, 1).move(y=-4))
 
 
 def wiper_motor(s, at):

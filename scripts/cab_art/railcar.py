@@ -55,7 +55,9 @@ def build(s):
     return Places(
         wipers=[(620, 76, 410, 96, 258)],
         dials=[round_box(*dial) for dial in dials],
-        lamps=grid(1112, 674, 1, 3, (106, 48), (0, 1)) + grid(200, 814, 3, 1, (106, 46), (4, 0)) + grid(964, 812, 1, 1, (106, 46)),
+        lamps=grid(1112, 674, 1, 3, (106, 48), (0, 1))
+        + grid(200, 814, 3, 1, (106, 46), (4, 0))
+        + grid(964, 812, 1, 1, (106, 46)),
         switches=grid(1354, 888, 4, 2, SWITCH, (2, -2)) + grid(1328, 662, 4, 2, SWITCH, (1, 2)),
         named={"spare": round_box(412, 968, 170)},
         levers={
@@ -65,7 +67,7 @@ def build(s):
             "train_brake": crank(872, colour="wood", title="Vacuum brake"),
             "independent_brake": crank(1160, colour="red"),
         },
-    )  # fmt: skip
+    )
 
 
 def brass_screw(s, at, radius):

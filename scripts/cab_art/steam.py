@@ -141,21 +141,32 @@ def build(s):
     return Places(
         wipers=[(520, 72, 330, 96, 250)],
         dials=[
-            round_box(1214, 400, 220), round_box(1424, 372, 168), round_box(560, 758, 196),
-            round_box(388, 758, 152), round_box(1838, 510, 130), round_box(1838, 644, 130),
+            round_box(1214, 400, 220),
+            round_box(1424, 372, 168),
+            round_box(560, 758, 196),
+            round_box(388, 758, 152),
+            round_box(1838, 510, 130),
+            round_box(1838, 644, 130),
             round_box(1838, 778, 130),
         ],
         lamps=grid(670, 676, 3, 1, SWITCH, (10, 0)),
-        switches=grid(1096, 766, 2, 3, SWITCH, (2, 3)) + grid(12, 670, 3, 2, SWITCH, (2, 0)) + grid(670, 772, 3, 1, SWITCH, (10, 0)) + grid(1812, 868, 1, 2, SWITCH),
+        switches=grid(1096, 766, 2, 3, SWITCH, (2, 3))
+        + grid(12, 670, 3, 2, SWITCH, (2, 0))
+        + grid(670, 772, 3, 1, SWITCH, (10, 0))
+        + grid(1812, 868, 1, 2, SWITCH),
         named={"glass": (1658, 420, 92, 270), "fire": FIREHOLE},
         levers={
             "throttle": (levers.regulator, head.spot(1500, 600), {}),
-            "train_brake": handle(desk, 136, 974, levers.valve, 0.86, metal="brass", colour="wood", upright=True),
-            "independent_brake": handle(desk, 390, 974, levers.valve, 0.86, metal="brass", colour="red"),
+            "train_brake": handle(
+                desk, 136, 974, levers.valve, 0.86, metal="brass", colour="wood", upright=True
+            ),
+            "independent_brake": handle(
+                desk, 390, 974, levers.valve, 0.86, metal="brass", colour="red"
+            ),
             "reverser": handle(desk, 622, 978, levers.key, 0.86, colour="red", metal="brass"),
             "cutoff": handle(desk, 856, 974, levers.wheel, 0.76, colour="red", metal="brass"),
         },
-    )  # fmt: skip
+    )
 
 
 def bitmaps():

@@ -160,7 +160,9 @@ void main() {
     float glancing = pow(1.0 - max(dot(n, eye), 0.0), 4.0), polish = smoothstep(0.55, 0.15, roughness);
     vec3 paint = albedo * scattered + (0.012 + 0.022 * polish) * reflected + mirrored * polish * (0.018 + 0.3 * glancing);
     vec3 bright = albedo * (0.3 * reflected + mix(scattered * 0.6, mirrored * 0.8 + scattered * 0.2, polish));
-    vec3 lit = mix(paint, bright, metal) * 1.2;
+    vec2 seen = (lens.xy + vec2(at.x, -at.y) * lens.z / -at.z - vec2(960, 700)) / vec2(960, 700);
+    float vignette = (1.0 - 0.24 * seen.x * seen.x) * (1.0 - 0.42 * smoothstep(0.25, 0.6, seen.y));
+    vec3 lit = mix(paint, bright, metal) * 1.36 * vignette;
     colour = vec4(pow(lit / pow(1.0 + lit * lit, vec3(0.5)), vec3(1.0 / 2.1)), 1.0);
 }
 #endif

@@ -54,15 +54,26 @@ def build(s):
     return Places(
         wipers=[(780, 610, 500, -86, 62)],
         dials=[
-            round_box(780, 736, 232), round_box(578, 708, 164), round_box(982, 708, 164),
-            round_box(422, 740, 144), round_box(1138, 740, 144),
+            round_box(780, 736, 232),
+            round_box(578, 708, 164),
+            round_box(982, 708, 164),
+            round_box(422, 740, 144),
+            round_box(1138, 740, 144),
         ],
-        lamps=grid(452, 806, 2, 1, (104, 48)) + grid(898, 806, 2, 1, (104, 48)) + grid(1524, 556, 3, 1, LAMP, (26, 0)),
-        switches=grid(504, 914, 6, 1, SWITCH) + grid(1464, 914, 2, 1, SWITCH) + grid(1518, 630, 4, 2, SWITCH, (2, 16)),
+        lamps=grid(452, 806, 2, 1, (104, 48))
+        + grid(898, 806, 2, 1, (104, 48))
+        + grid(1524, 556, 3, 1, LAMP, (26, 0)),
+        switches=grid(504, 914, 6, 1, SWITCH)
+        + grid(1464, 914, 2, 1, SWITCH)
+        + grid(1518, 630, 4, 2, SWITCH, (2, 16)),
         named={"screen": (20, 700, 228, 152)},
         levers={
-            "train_brake": handle(desk, 130, 968, levers.quadrant, grip="paddle", colour="red", travel="down"),
+            "train_brake": handle(
+                desk, 130, 968, levers.quadrant, grip="paddle", colour="red", travel="down"
+            ),
             "reverser": handle(desk, 360, 972, levers.key),
-            "combined_handle": handle(desk, 1270, 962, levers.quadrant, 0.82, grip="tee", length=192),
+            "combined_handle": handle(
+                desk, 1270, 962, levers.quadrant, 0.82, grip="tee", length=192
+            ),
         },
-    )  # fmt: skip
+    )

@@ -12,10 +12,11 @@ import time
 from systems.audio.mixer import Mixer
 from systems.audio.synth import RATE
 
-AHEAD_S = 0.09  # what is kept in the queue
+AHEAD_S = 0.11  # what is kept in the queue
 MOST_AHEAD_S = 0.25  # it grows towards this on a machine that lets the queue run low
 NAP_S = 0.015
-STALE_S = 1.0  # with no frame for this long, the sound fades
+FADE_S = 0.1
+STALE_S = 0.7  # with no frame for this long, the sound fades
 _INIT_AUDIO, _FLOAT32, _BYTES = 0x10, 0x8120, 8
 
 
@@ -56,8 +57,8 @@ class Device:
         self._closing.set()
         self._thread.join()
         self._mixer.hush()
-        self._queue(0.1)
-        time.sleep(min(self._queued_s(), MOST_AHEAD_S))
+        self._queue(FADE_S)
+        time.sleep(min(self._queued_s(), MOST_AHEAD_S + FADE_S))
         self._sdl.SDL_CloseAudioDevice(self._id)
         self._sdl.SDL_QuitSubSystem(_INIT_AUDIO)
 
@@ -69,6 +70,7 @@ class Device:
         self._sdl.SDL_QueueAudio(self._id, block, len(block))
 
     def _feed(self) -> None:
+        Mixer().render(1)  # the first run compiles the kernel, which must not hold up a frame
         self._queue(self._ahead_s)
         self._sdl.SDL_PauseAudioDevice(self._id, 0)
         while not self._closing.wait(NAP_S):

@@ -28,7 +28,10 @@ class Speakers:
 
 
 class Playing(esper.Processor):
-    """Opens the device when sound is first wanted. Without one, the game is silent."""
+    """Opens the device when sound is first wanted. Without one, nothing is mixed."""
+
+    def __init__(self, soundscape: Soundscape) -> None:
+        self._soundscape, self._silent = soundscape, False
 
     def process(self, frame: Frame) -> None:
         speakers = resource(Speakers)
@@ -38,7 +41,9 @@ class Playing(esper.Processor):
             try:
                 speakers.device = Device(speakers.mixer)
             except OSError:
-                speakers.connect = False
+                speakers.connect, self._silent = False, True
+        if not self._silent:
+            self._soundscape.update(frame)
 
 
 def _close() -> None:
@@ -52,11 +57,9 @@ def install(app: App) -> None:
     knocks = Knocks()
     soundscape = Soundscape(app, resource(Speakers).mixer, knocks)
     app.system(knocks, Phase.REPORT)
-    app.system(Playing(), Phase.AUDIO)
-    app.system(soundscape, Phase.AUDIO)
+    app.system(Playing(soundscape), Phase.AUDIO)
     app.on(AssetChanged, soundscape.desk.reload)
     app.on(Derailed, soundscape.derailed)
     app.on(Impact, soundscape.collided)
-    app.outfit(soundscape.forget)
     app.hook("restored", soundscape.forget)
     app.hook("close", _close)

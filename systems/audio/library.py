@@ -114,7 +114,7 @@ HELD: dict[str, Patch] = {
         ),
     ),
     "sander": (_hiss(0.012, 5600, 1.4, flutter=0.3),),
-    "wreck": (_hiss(0.2, 140, flutter=0.9), _hiss(0.09, 1100, 1.5, flutter=1.2)),
+    "wreck": (_hiss(0.11, 140, flutter=0.9), _hiss(0.05, 1100, 1.5, flutter=1.2)),
     # 100 km/h
     "wind": (_hiss(0.016, 420, 0.8, band_follows=0.7, flutter=0.35, ease_s=0.3),),
     "rain": (_hiss(0.016, 4300, 0.6, flutter=0.12, ease_s=0.5), _hiss(0.008, 900, ease_s=0.5)),
@@ -142,10 +142,12 @@ def _bell(hz: float, life_s: float) -> Clip:
     return Clip(lambda: faded(ring(4 * life_s, *modes), life_s), 0.075)
 
 
-def _knock(seconds: float, rattle_hz: float, level: float, *modes: tuple[float, ...]) -> Clip:
+def _knock(
+    seconds: float, rattle_hz: float, level: float, *modes: tuple[float, float, float]
+) -> Clip:
     def make() -> np.ndarray:
         rattle = burst(seconds, rattle_hz, 1.4, 0.001, seconds / 9)
-        return faded(ring(seconds, *modes) + 0.55 * rattle)  # type: ignore[arg-type]
+        return faded(ring(seconds, *modes) + 0.55 * rattle)
 
     return Clip(make, level)
 
@@ -155,8 +157,12 @@ def _air(seconds: float, hz: float, level: float, rise_s: float = 0.01) -> Clip:
 
 
 CLIPS: dict[str, Clip] = {
-    "joint": _knock(0.2, 620, 0.13, (68, 1, 0.045), (143, 0.8, 0.03), (395, 0.4, 0.02), (1130, 0.15, 0.02)),
-    "coupler": _knock(0.55, 800, 0.2, (57, 1, 0.1), (188, 0.7, 0.07), (467, 0.5, 0.08), (1240, 0.25, 0.09)),
+    "joint": _knock(
+        0.2, 620, 0.13, (68, 1, 0.045), (143, 0.8, 0.03), (395, 0.4, 0.02), (1130, 0.15, 0.02)
+    ),
+    "coupler": _knock(
+        0.55, 800, 0.2, (57, 1, 0.1), (188, 0.7, 0.07), (467, 0.5, 0.08), (1240, 0.25, 0.09)
+    ),
     "crash": _knock(2.6, 420, 0.4, (41, 1, 0.5), (97, 0.8, 0.4), (263, 0.4, 0.5), (711, 0.2, 0.45)),
     "gear_change": _knock(0.3, 2400, 0.04, (110, 1, 0.04), (340, 0.5, 0.03)),
     "handle": _knock(0.07, 2100, 0.035, (420, 0.7, 0.01), (1650, 0.4, 0.008)),

@@ -136,7 +136,7 @@ class Mixer:
 
     def render(self, count: int) -> Samples:
         """At least `count` more stereo samples."""
-        out = np.zeros((math.ceil(count / STEP) * STEP, 2), np.float32)
+        out = np.empty((math.ceil(count / STEP) * STEP, 2), np.float32)
         with self._lock:
             render(self.voices, self._bank, self._room, self._echoes, self._seed, self.clock, out)
             self.clock += len(out)

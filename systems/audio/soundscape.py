@@ -43,7 +43,7 @@ class Knocks(esper.Processor):
         self.speeds_mps = np.maximum(knocks, self.speeds_mps) if same else knocks
 
 
-class Soundscape(esper.Processor):
+class Soundscape:
     def __init__(self, app: App, mixer: Mixer, knocks: Knocks) -> None:
         self.desk = Desk(mixer, app.content)
         self._app, self._mixer, self._knocks = app, mixer, knocks
@@ -68,7 +68,7 @@ class Soundscape(esper.Processor):
         ):
             self._crashes.append((train.cab or train.cars[0], event.speed_mps))
 
-    def process(self, frame: Frame) -> None:
+    def update(self, frame: Frame) -> None:
         listening, ticks = resource(Listening), resource(Clock).ticks
         quiet = not (listening.on and frame.sim_dt_s and len(resource(Formation).rows))
         if quiet:
@@ -137,11 +137,11 @@ class Soundscape(esper.Processor):
     def _muster(self) -> None:
         """Reads every recording now, so that a fault shows before its sound is first due."""
         formation = resource(Formation)
-        self._formed = formation.revision
+        self._formed, present = formation.revision, set(formation.cars.values())
         self._sources = {
             entity: Source(entity, source.last)
             for entity, source in self._sources.items()
-            if esper.entity_exists(entity)
+            if entity in present
         }
         cars = (
             esper.component_for_entity(formation.cars[row], Car) for row in formation.rows.tolist()

@@ -120,7 +120,8 @@ def _finish(room: Table, echoes: Table, clock: int, out: Table) -> None:
 def render(
     voices: Table, bank: Table, room: Table, echoes: Table, seed: Table, clock: int, out: Table
 ) -> None:
-    """Adds every live voice to `out`, whose length is a multiple of STEP."""
+    """Mixes every live voice into `out`, whose length is a multiple of STEP."""
+    out[:] = 0.0
     for slot in range(len(voices)):
         for start in range(0, len(out), STEP):
             if not voices[slot].live:

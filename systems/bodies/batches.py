@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from components.columns import Table
+from systems.bodies.design import Design
 from systems.bodies.elevation import CAPITAL
 from systems.bodies.mesh import COLUMNS, POSITION, Mark, Mesh
 from systems.bodies.placing import INSTANCE_FORMAT, INSTANCE_NAMES
@@ -14,11 +15,12 @@ from systems.render.solids import image_texture
 
 _VERTEX = ("3f 3f 3f 4f 3f", "in_position", "in_normal", "in_colour", "in_kind", "in_pivot")
 _LETTER = ("3f 3f 4f", "in_centre", "in_normal", "in_letter")
-_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1))
+SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1))  # as two triangles
+SOFT_EDGE_M = 0.7  # of the shade under a car
 
 
 class Batch:
-    def __init__(self, context: Any, meshes: list[Mesh]) -> None:
+    def __init__(self, context: Any, meshes: list[Mesh], design: Design) -> None:
         self.count = self.triangles = 0
         self._instances = context.buffer(reserve=1024, dynamic=True)
         instances = (self._instances, INSTANCE_FORMAT, *INSTANCE_NAMES)
@@ -29,6 +31,9 @@ class Batch:
                 drawable = Drawable([(vertices, *_VERTEX), instances], context.buffer(indexes))
                 self.parts.append((drawable, mesh.texture and image_texture(context, mesh.texture)))
                 self.triangles += len(indexes)
+        reach = np.array(SQUARE) * (design.length_m / 2 + 0.3, design.width_m / 2 + 0.35)
+        corners = context.buffer(np.hstack([reach, reach / SOFT_EDGE_M]).astype(np.float32))
+        self.footprint = Drawable([(corners, "4f", "in_corner"), instances])
         letters = _letters(meshes[0].marks)
         self.writing = (
             Drawable([(context.buffer(letters), *_LETTER), instances]) if len(letters) else None
@@ -52,6 +57,6 @@ def _letters(marks: list[Mark]) -> Table:
         (*mark.at, *mark.facing, *corner, mark.size_m / CAPITAL, column)
         for mark in marks
         for column in LETTER_COLUMNS.get(mark.kind, ())
-        for corner in _CORNERS
+        for corner in SQUARE
     ]
     return np.array(rows, np.float32)

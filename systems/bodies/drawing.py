@@ -1,5 +1,8 @@
 """Draws every car: one call for each design and level of detail that is in sight."""
 
+import math
+from itertools import pairwise
+
 import esper
 import numpy as np
 
@@ -20,8 +23,10 @@ from systems.render.camera import watched_train
 from systems.render.shaders import set_uniform
 from systems.render.stage import Stage, View
 
-# For each preset, the pixels that a metre must cover for each level of detail to be used
-PIXELS_PER_M = np.array(((0.45, 5.5, 17.0), (0.25, 2.5, 9.0), (0.15, 1.5, 5.0)))
+# For each preset and level of detail: the pixels that a metre must cover for it to be used, and
+# the distance beyond which no zoom brings it back
+PIXELS_PER_M = np.array(((0.45, 6.5, 17.0), (0.25, 2.5, 9.0), (0.15, 1.5, 5.0)))
+FURTHEST_M = np.array(((1200.0, 220.0, 65.0), (3000.0, 700.0, 200.0), (6000.0, 1500.0, 500.0)))
 SHADOW_REACHES_M = np.array((700.0, 160.0, 45.0))
 WRITING_PIXELS_PER_M = 8.0
 HEADLAMP_RGB, TAIL_LAMP_RGB = (1.0, 0.92, 0.74), (1.0, 0.08, 0.05)
@@ -34,44 +39,49 @@ class Bodies:
         self._batches: dict[tuple[Design, int], Batch] = {}
         self._groups: dict[int, Batch] = {}  # the same, by their numbers in this roster
         self._revisions = (-1, -1)
-        self._written: list[tuple[Batch, int]] = []  # and how many of its cars are near enough
+        self._close: list[tuple[Batch, Table]] = []  # with its instances, nearest first
         self.triangles = 0  # in the last picture
 
     def draw(self, view: View) -> None:
-        roster, self._written = self._roster, []
+        roster, self._close = self._roster, []
         if not roster.entities:
             return
         self._drop_stale()
-        self._wardrobe.bind()
         own = -1 if view.shadow else cab_row()
-        reaches_m = view.pixels_per_rad / PIXELS_PER_M[view.preset.detail]
+        detail = view.preset.detail
+        reaches_m = np.minimum(view.pixels_per_rad / PIXELS_PER_M[detail], FURTHEST_M[detail])
         chosen, starts = placing.choose_cars(
             roster.cars, roster.figures, view.eye, view.planes,
             SHADOW_REACHES_M if view.shadow else reaches_m, own, len(roster.designs),
         )  # fmt: skip
         self.triangles = 0
-        groups = np.flatnonzero(starts[1:] - starts[:-1]).tolist()
-        for group in sorted(groups, key=lambda group: -(group % placing.DETAILS)):
-            batch, instances = self._batch(group), chosen[starts[group] : starts[group + 1]]
+        if len(chosen):
+            self._wardrobe.bind()
+        spans = [span for span in enumerate(pairwise(starts.tolist())) if span[1][0] < span[1][1]]
+        for group, (first, last) in sorted(spans, key=lambda span: -(span[0] % placing.DETAILS)):
+            batch, instances = self._batch(group), chosen[first:last]
             batch.fill(instances)
             self._draw_batch(view, batch)
-            if batch.writing and group % placing.DETAILS != FAR and not view.shadow:
-                reach_m = view.pixels_per_rad / WRITING_PIXELS_PER_M
-                legible = int(((instances[:, placing.PLACE] ** 2).sum(axis=1) < reach_m**2).sum())
-                self._written += [(batch, legible)] if legible else []
+            if group % placing.DETAILS != FAR and not view.shadow:
+                self._close.append((batch, instances))
         if not view.shadow:
             self._shine(view, own)
 
-    def draw_writing(self, view: View) -> None:
-        if not self._written:
+    def draw_blended(self, view: View) -> None:
+        """Numbers and lettering, and the shade under each car where there are no shadows."""
+        if not self._close:
             return
         program = view.program("writing")
         set_uniform(program, "wardrobe", UNIT)
         self._wardrobe.bind()
         self._wardrobe.letters.use(0)
-        for batch, count in self._written:
-            if batch.writing:
-                batch.writing.draw(program, instances=count)
+        reach_m = view.pixels_per_rad / WRITING_PIXELS_PER_M
+        for batch, instances in self._close:
+            legible = sum(math.hypot(*at) < reach_m for at in instances[:, placing.PLACE].tolist())
+            if batch.writing and legible:
+                batch.writing.draw(program, instances=legible)
+            if not view.preset.shadow_px:
+                batch.footprint.draw(view.program("footprint"), instances=batch.count)
 
     def _draw_batch(self, view: View, batch: Batch) -> None:
         for drawable, texture in batch.parts:
@@ -94,7 +104,8 @@ class Bodies:
         if group not in self._groups:
             key = self._roster.designs[group // placing.DETAILS], group % placing.DETAILS
             if key not in self._batches:
-                self._batches[key] = Batch(self._stage.context, meshes_of(*key, self._stage.models))
+                meshes = meshes_of(*key, self._stage.models)
+                self._batches[key] = Batch(self._stage.context, meshes, key[0])
             self._groups[group] = self._batches[key]
         return self._groups[group]
 

@@ -89,6 +89,8 @@ def _at_rest(quads: Table, load: float) -> Table:
     hidden = (joint == Joint.MARKER) | ((joint == Joint.LOAD) & (quads[:, 0, PIVOT.start] > load))
     quads, joint = quads[~hidden], joint[~hidden]
     quads[joint == Joint.PANTOGRAPH, :, POSITION] -= quads[joint == Joint.PANTOGRAPH, :, PIVOT]
-    quads[joint == Joint.LOAD, :, 2] -= (1 - load) * quads[joint == Joint.LOAD, :, PIVOT.start + 2]
+    _, shortens, sinks_m = np.moveaxis(quads[..., PIVOT], -1, 0) * (joint == Joint.LOAD)[:, None]
+    quads[..., 0] *= 1 - (1 - load) * shortens
+    quads[..., 2] -= (1 - load) * sinks_m
     quads[joint == Joint.ROD, :, 0] += quads[joint == Joint.ROD, :, PIVOT.start]
     return quads

@@ -27,7 +27,7 @@ from systems.bodies.paints import (
 
 COUPLER_M = 0.42  # from the headstock to the coupling face
 COUPLER_HEIGHT_M = 0.87
-WIRE_M = 5.5  # the contact wire, above the rail
+WIRE_M = 5.3  # the contact wire, above the rail
 
 
 def coupler(b: Builder, end: float, buffers: bool = False) -> None:

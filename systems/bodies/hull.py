@@ -144,6 +144,8 @@ class Hull:
             paints = [(*p.colour, p.slot, p.finish) for p in (nose if n else side for n in on_nose)]
             row[:, :, COLOUR.start : FINISH + 1] = np.array(paints)[:, None]
         self._b.polygon(grid[-1, :-1].tolist(), bands[-1][1])
+        if self._b.near:
+            self._b.polygon(grid[0, :0:-1].tolist(), bands[0][1].shade(0.5))
 
 
 def _at(curve: Curve, place: float) -> float:

@@ -3,17 +3,20 @@
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
+from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from components.body import BodySpec, LiverySpec
 from components.vehicle import Vehicle
 from systems.bodies.design import STYLES, style_of
+from systems.core.content import Content
 
 Rgb = tuple[int, int, int]
+PREFIX = "livery-"
 MAX_DIGITS = 6
 PRIMER = LiverySpec(body="#8b8d90")  # of a stand-in, and where a livery cannot be read
 CONTAINERS = (
-    "#a8402a", "#1f5c99", "#d6d3c8", "#2e7048", "#d98a1f", "#6b2f35", "#5f8fb0", "#7d8287", "#b9302c",
+    "#a8402a", "#1f5c99", "#d6d3c8", "#2e7048", "#d98a1f", "#6b2f35", "#5f8fb0", "#7d8287",
 )  # fmt: skip
 
 
@@ -21,6 +24,12 @@ class Dress(NamedTuple):
     colours: tuple[Rgb, ...]  # in the order of `paints.SLOTS`
     number: str
     lettering: str
+
+
+def livery_files(content: Content) -> dict[str, str]:
+    """The content name of each named livery's file, by its name in lower case."""
+    stems = {PurePosixPath(name).stem.casefold(): name for name in content.names("parts", ".ini")}
+    return {stem.removeprefix(PREFIX): stems[stem] for stem in stems if stem.startswith(PREFIX)}
 
 
 def dress_of(

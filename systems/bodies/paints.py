@@ -1,4 +1,4 @@
-"""Surfaces. The numbers of slots, finishes and joints are those of `assets/shaders/body.vert`."""
+"""Surfaces. The numbers of slots, finishes and joints are those of `assets/shaders/body.glsl`."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -25,7 +25,9 @@ class Joint(IntEnum):
     BOGIE = 1  # -, x of the bogie, -
     WHEEL = 2  # x of the axle, x of the bogie, radius
     ROD = 3  # crank throw along, crank throw upward, radius of the wheel
-    LOAD = 4  # least share of a full load that shows it, -, how far it sinks when nearly empty
+    LOAD = (
+        4  # least load that shows it; when empty, the share that it shortens and how far it sinks
+    )
     PANTOGRAPH = 5  # from folded to raised
     DOOR = 6  # how far it slides, -, -
     MARKER = 7  # shown only at the end of a train
@@ -62,7 +64,7 @@ COPPER = Paint((0.62, 0.33, 0.2), 0, Finish.GLOSS)
 WHITE = Paint((0.9, 0.9, 0.87))
 YELLOW = Paint((0.93, 0.75, 0.12))
 RED = Paint((0.68, 0.13, 0.11))
-GLASS = Paint((0.13, 0.18, 0.22), 0, Finish.GLASS)
+GLASS = Paint((0.1, 0.14, 0.17), 0, Finish.GLASS)
 SALOON = Paint((0.15, 0.2, 0.23), 0, Finish.SALOON)
 HEADLAMP = Paint((0.75, 0.77, 0.76), 0, Finish.HEADLAMP)
 TAIL_LAMP = Paint((0.4, 0.07, 0.06), 0, Finish.TAIL_LAMP)

@@ -1,7 +1,6 @@
 """Every car of the world, as it looks in this frame."""
 
 import math
-from dataclasses import replace
 
 import esper
 import numpy as np
@@ -72,7 +71,7 @@ class Roster(esper.Processor):
         for row, entity in formation.cars.items():
             vehicle = esper.component_for_entity(entity, Car).vehicle
             if id(vehicle) not in known:
-                design = replace(design_of(vehicle), gauge_m=gauge_m)
+                design = design_of(vehicle, gauge_m)
                 number = designs.setdefault(design, len(designs))
                 known[id(vehicle)] = (number, *_figures(vehicle, design))
             rows.append((row, *known[id(vehicle)], 0.0, 0.0, 0.0))

@@ -1,7 +1,7 @@
 """Wheels, bogies and rods."""
 
 import math
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from systems.bodies.design import Axle, Design
 from systems.bodies.mesh import PIVOT, Builder, around
@@ -32,6 +32,7 @@ def running_gear(b: Builder, design: Design) -> None:
             _rods(b, design, rigid, y + 0.1)
         for axle in () if coupled else rigid:
             _axle_guard(b, axle, y)
+            b.bar((axle.x_m, 0, axle.radius_m), (axle.x_m, y, axle.radius_m), 0.15, IRON)
     if coupled and rigid:
         frame = (min(a.x_m for a in rigid) - 1, max(a.x_m for a in rigid) + 1)
         b.slab(frame, y - 0.22, (0.42, 1.5), BLACK)
@@ -51,7 +52,7 @@ def _tyre(b: Builder, axle: Axle, y: float, sides: int) -> None:
 
 def _disc_wheel(b: Builder, axle: Axle, y: float) -> None:
     x, radius = axle.x_m, axle.radius_m
-    _tyre(b, axle, y, 14)
+    _tyre(b, axle, y, 16)
     b.disc((x, y - 0.01, radius), (0, 1, 0), radius - 0.04 * b.near, RUST, 0)
     for angle in (0.0, math.pi) if b.near else ():  # lifting holes, by which it is seen to turn
         dx, dz = 0.6 * radius * math.cos(angle), 0.6 * radius * math.sin(angle)
@@ -139,8 +140,9 @@ def _three_piece_frame(
 ) -> None:
     middle = (front + rear) / 2
     outline = (
-        (rear - 0.22, z + 0.02), (rear - 0.15, z + 0.2), (middle, z + 0.33), (front + 0.15, z + 0.2),
-        (front + 0.22, z + 0.02), (middle + 0.33, z - 0.27), (middle - 0.33, z - 0.27),
+        (rear - 0.22, z + 0.02), (rear - 0.15, z + 0.2), (middle, z + 0.33),
+        (front + 0.15, z + 0.2), (front + 0.22, z + 0.02),
+        (middle + 0.33, z - 0.27), (middle - 0.33, z - 0.27),
     )  # fmt: skip
     b.plate(outline, y, FRAME.shade(1.25))
     if b.near:
@@ -155,7 +157,7 @@ def _sprung_frame(b: Builder, axles: list[Axle], y: tuple[float, float]) -> None
     beam = ((rear - 0.65, z + 0.26), (rear - 0.6, z + 0.42), (front + 0.6, z + 0.42),
             (front + 0.65, z + 0.26), (front + 0.4, z + 0.2), (rear - 0.4, z + 0.2))  # fmt: skip
     b.plate(beam, y, FRAME.shade(1.25))
-    for ahead, behind in zip(axles, axles[1:], strict=False):
+    for ahead, behind in pairwise(axles):
         a, c = ahead.x_m - 0.45, behind.x_m + 0.45
         b.plate(((c, z + 0.2), (a, z + 0.2), (a - 0.2, z - 0.16), (c + 0.2, z - 0.16)), y, FRAME)
         if b.near:

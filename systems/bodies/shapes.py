@@ -42,7 +42,9 @@ FLOOR_M = 1.2  # a taller or lower body is stretched above this, so that it stay
 def generated_mesh(design: Design, detail: int) -> Mesh:
     """The whole vehicle; for one with a model, only what is generated to go with that."""
     body, gear = Builder(detail), Builder(detail)
-    if not design.model:
+    if design.model:
+        _model_marks(body, design)
+    else:
         BUILDERS[design.style](body, design)
     if design.running_gear:
         running_gear(gear, design)
@@ -56,6 +58,16 @@ def generated_mesh(design: Design, detail: int) -> Mesh:
     mesh.quads = np.concatenate([mesh.quads, gear.finish().quads])
     _stretch(mesh, (design.length_m / design.drawn_m, 1.0, 1.0))
     return mesh
+
+
+def _model_marks(b: Builder, design: Design) -> None:
+    """A model does not say where its lamps and chimney are, so they go where most have them."""
+    end, roof = design.drawn_m / 2, STYLES[design.style].height_m
+    with b.both_ends(), b.both_sides():
+        b.mark("headlamp", (end - 0.2, 0.7, 1.6), (1, 0, 0), 0.1)
+        b.mark("tail lamp", (end - 0.2, 0.7, 1.6), (1, 0, 0), 0.07)
+    b.mark("exhaust", (0, 0, roof), size_m=0.5)
+    b.mark("chimney", (end - 2.2, 0, roof), size_m=0.5)
 
 
 def _stretch(mesh: Mesh, by: tuple[float, float, float]) -> None:

@@ -11,8 +11,10 @@ from components.motion import Motion
 from components.power import Engine
 from components.steam import Boiler
 from components.traction import PowerUnit
+from components.view import Camera
 from components.world import Weather
 from systems.bodies import placing
+from systems.bodies.batches import SQUARE
 from systems.bodies.drawing import in_world
 from systems.bodies.mesh import FAR
 from systems.bodies.roster import Roster
@@ -24,9 +26,9 @@ from systems.render.stage import View
 
 PUFFS = (16, 40, 64)  # in a plume, for each preset
 REACH_M = 900.0
+BEHIND_M, BEHIND_CAB_M = 80.0, 5.0  # a plume can trail into the picture from this far behind it
 MOST_PLUMES = 24
 WRAP_S = 3600.0  # keeps the clock exact as a float32; every life divides it
-_CORNERS = ((-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1))
 
 
 class Plume(NamedTuple):
@@ -42,9 +44,9 @@ def diesel_plumes(engine: Engine, demand: float) -> dict[str, Plume]:
     if not (engine.running or engine.cranking_s):
         return {}
     soot = 1.0 if engine.cranking_s else min(max(demand - engine.level, 0.0) * 2, 1.0)
-    opacity = 0.07 + 0.13 * engine.load + 0.25 * soot
+    opacity = 0.04 + 0.11 * engine.load + 0.25 * soot
     brightness = 0.2 - 0.12 * engine.load - 0.06 * soot
-    return {"exhaust": Plume(brightness, opacity, 2.2 + 2.5 * engine.load, 1.3 + engine.load, 2.0)}
+    return {"exhaust": Plume(brightness, opacity, 2.2 + 2.5 * engine.load, 1.3 + engine.load, 2.5)}
 
 
 def steam_plumes(boiler: Boiler) -> dict[str, Plume]:
@@ -52,7 +54,7 @@ def steam_plumes(boiler: Boiler) -> dict[str, Plume]:
     brightness = 0.35 + 0.5 * min(work * 3, 1.0) - 0.3 * boiler.firing
     plumes = {
         "chimney": Plume(
-            brightness, 0.3 * fire + 0.65 * work, 3 + 3.5 * work, 1.6 + 2.2 * work, 3.0
+            brightness, 0.22 * fire + 0.9 * work, 3 + 3.5 * work, 1.6 + 2.4 * work, 4.0
         )
     }
     if boiler.blowing_off:
@@ -69,7 +71,7 @@ class Smoke:
         self._drawables: dict[int, Drawable] = {}
 
     def draw(self, view: View) -> None:
-        rows = list(self._rows(view.eye.tolist()))[:MOST_PLUMES]
+        rows = list(self._rows(view))[:MOST_PLUMES]
         if not rows:
             return
         puffs = PUFFS[view.preset.detail]
@@ -83,25 +85,32 @@ class Smoke:
 
     def _drawable(self, puffs: int) -> Drawable:
         if puffs not in self._drawables:
-            corners = [(*corner, puff / puffs) for puff in range(puffs) for corner in _CORNERS]
+            corners = [(*corner, puff / puffs) for puff in range(puffs) for corner in SQUARE]
             shapes = self._context.buffer(np.array(corners, np.float32))
             names = ("in_source", "in_jet", "in_drift", "in_look")
             content = [(shapes, "3f", "in_puff"), (self._plumes, "4f 4f 4f 4f/i", *names)]
             self._drawables[puffs] = Drawable(content)
         return self._drawables[puffs]
 
-    def _rows(self, eye: list[float]) -> Iterator[tuple[float, ...]]:
+    def _rows(self, view: View) -> Iterator[tuple[float, ...]]:
+        eye, forward = view.eye.tolist(), view.forward.tolist()
+        behind_m = BEHIND_CAB_M if resource(Camera).mode == "cab" else BEHIND_M
+
+        def in_sight(entity: int) -> list[float]:
+            index = self._roster.index.get(entity)
+            if index is None:
+                return []
+            car = self._roster.cars[index].tolist()
+            x, y = car[0] - eye[0], car[1] - eye[1]
+            ahead = x * forward[0] + y * forward[1] > -behind_m
+            return car if ahead and math.hypot(x, y) < REACH_M else []
+
         for entity, (engine, unit) in esper.get_components(Engine, PowerUnit):
-            if car := self._near(entity, eye):
+            if car := in_sight(entity):
                 yield from self._placed(entity, car, eye, diesel_plumes(engine, unit.demand))
         for entity, boiler in esper.get_component(Boiler):
-            if car := self._near(entity, eye):
+            if car := in_sight(entity):
                 yield from self._placed(entity, car, eye, steam_plumes(boiler))
-
-    def _near(self, entity: int, eye: list[float]) -> list[float]:
-        index = self._roster.index.get(entity)
-        car = [] if index is None else self._roster.cars[index].tolist()
-        return car if car and math.dist(car[placing.PLACE], eye) < REACH_M else []
 
     def _placed(
         self, entity: int, car: list[float], eye: list[float], plumes: dict[str, Plume]

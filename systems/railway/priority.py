@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from components.railway import Movement
-from systems.railway.interlocking import STANDING_MPS, authority_m
+from systems.railway.interlocking import STANDING_MPS
 from systems.railway.roads import Roads, Stand
 
-PACE = 0.75  # of the limit: a train's mean speed, with its stops and starts
+PACE = 0.85  # of the limit: a train's mean speed, with its stops and starts
+HEAVY_PACE = 0.65
+HEAVY_M = 1000.0
 STARTING_S = 60.0
-OVERTAKEN_WITHIN_S = 360.0  # a train is not held for a faster one that is further behind than this
+HEADWAY_S = 120.0  # a train that is closer than this behind another sees cautions
+LONGEST_WAIT_TO_BE_PASSED_S = 600.0
 
 
 class Exposure(NamedTuple):
@@ -17,26 +20,39 @@ class Exposure(NamedTuple):
 
     from_km: float
     to_km: float
-    speed_mps: float  # the line's mean limit
     two_way: bool
+    starts_in_s: float
     clear_in_s: float
+
+
+def running_s(roads: Roads, movement: Movement, from_km: float, to_km: float) -> float:
+    by_line_s = abs(roads.seconds_to(to_km) - roads.seconds_to(from_km))
+    pace = HEAVY_PACE if movement.length_m > HEAVY_M else PACE
+    return max(by_line_s, abs(to_km - from_km) * 1000 / movement.top_mps) / pace
+
+
+def due_in_s(roads: Roads, movement: Movement, km: float) -> float:
+    """Nothing, for a place that the train has passed."""
+    here_km = roads.layout.km_at(movement.head_point)
+    if movement.direction * (km - here_km) <= 0:
+        return 0.0
+    return movement.ready_in_s + running_s(roads, movement, here_km, km)
 
 
 def exposure(roads: Roads, movement: Movement, stand: Stand) -> Exposure:
     layout, direction = roads.layout, stand.direction
-    start = layout.sections[stand.berth[-1]]
-    end, length_m, time_s, two_way = start, 1.0, 0.1, False
+    start = end = layout.sections[stand.berth[-1]]
+    two_way = False
     while stand.direction == direction and (moves := roads.moves(stand)):
         block, stand = next((move for move in moves if move[1].beside), moves[0])
         for end in (layout.sections[section] for section in block.sections):
-            length_m, time_s = length_m + end.length_m, time_s + end.length_m / end.limit_mps
             two_way |= not end.turnouts and not layout.route.tracks[end.track].direction
         if stand.beside:
             break
-    speed_mps = length_m / time_s
-    running_s = (authority_m(layout, movement) + length_m) / min(speed_mps, movement.top_mps) / PACE
     from_km, to_km = (section.km_at(section.exit(direction)) for section in (start, end))
-    return Exposure(from_km, to_km, speed_mps, two_way, STARTING_S + running_s)
+    starts_in_s = due_in_s(roads, movement, from_km)
+    clear_in_s = starts_in_s + STARTING_S + running_s(roads, movement, from_km, to_km)
+    return Exposure(from_km, to_km, two_way, starts_in_s, clear_in_s)
 
 
 def gives_way_to(
@@ -53,15 +69,13 @@ def gives_way_to(
         return None
     run = exposure(roads, movement, stand)
     for other, along_km in _sharing(roads, run, stand.direction, rivals):
-        speed_mps = min(other.top_mps, run.speed_mps) * PACE
-        run_km = abs(run.to_km - run.from_km)
+        at_far_end_s = due_in_s(roads, other, run.to_km)
         if other.direction != stand.direction:
-            due_s = other.ready_in_s + max(along_km - run_km, 0.0) * 1000 / speed_mps
-            if run.two_way and along_km > 0 and due_s < run.clear_in_s:
+            if run.two_way and along_km > 0 and at_far_end_s < run.clear_in_s + HEADWAY_S:
                 return other
-        elif along_km < 0:
-            due_s = other.ready_in_s - along_km * 1000 / speed_mps
-            if due_s < OVERTAKEN_WITHIN_S and due_s + run_km * 1000 / speed_mps < run.clear_in_s:
+        elif along_km < 0 and at_far_end_s < run.clear_in_s + HEADWAY_S:
+            wait_s = due_in_s(roads, other, run.from_km) - run.starts_in_s
+            if wait_s < max(LONGEST_WAIT_TO_BE_PASSED_S, run.clear_in_s - at_far_end_s):
                 return other
     return None
 

@@ -2,8 +2,10 @@
 
 import heapq
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from components.railway import Goal, Movement
 from systems.railway.layout import Block, Layout, Link
@@ -52,6 +54,17 @@ class Roads:
         self._legs: dict[tuple[Goal, ...], Leg] = {}
         self._stands: dict[tuple[object, ...], Stand] = {}
         self._line_ends: dict[int, Goal] = {}
+        main = [section for section in layout.sections if section.track == 0]
+        self._kms = [section.low_km for section in main] + [main[-1].high_km]
+        self._times_s = [0.0, *accumulate(s.length_m / s.limit_mps for s in main)]
+
+    def seconds_to(self, km: float) -> float:
+        """From the start of the main line, at its limits."""
+        after = min(max(bisect_right(self._kms, km), 1), len(self._kms) - 1)
+        (low_km, high_km), (low_s, high_s) = (
+            table[after - 1 : after + 1] for table in (self._kms, self._times_s)
+        )
+        return low_s + (high_s - low_s) * (km - low_km) / (high_km - low_km or 1.0)
 
     def cost_of(self, link: Link, direction: int) -> float:
         section = self.layout.sections[link.section]

@@ -83,7 +83,10 @@ def build_cab(game, vehicle_id, photo, shot=lambda name: None):
 
 def choose_model(game, title):
     game.click("Sim model")
-    game.type(title[0])
+    while title not in game.texts() or not game.ask(
+        f"[v for n, _, v in widgets if n == {title!r}][-1]"
+    ):
+        game.xdotool("click", 5)
     game.click(title)
 
 
@@ -110,5 +113,5 @@ def drive_from_cab(game):
     game.drag((x, y + 30), (x, y - 120), steps=2)
     game.wait("app.read('throttle') == 1")
     game.ask("setattr(shell.pacer, 'rate', 8)")
-    gauges = "[cit.shown.value for _, (cit, spec) in esper.get_components(Cit, CitSpec) if spec.type == 'gauge']"
-    game.wait(f"{gauges}[0] > 5")
+    items = "esper.get_components(Cit, CitSpec)"
+    game.wait(f"any(cit.shown.value > 5 for _, (cit, spec) in {items} if spec.type == 'gauge')")

@@ -60,6 +60,10 @@ def on_track(game, km, left_px=0, track="main"):
     return _on_screen(game, f"{found}[0] - 1j * {left_px} * {found}[1]")
 
 
+def on_profile(game, km, height_m):
+    return _on_screen(game, f"{EDITOR}.profile.pixel({km * 1000}, {height_m})")
+
+
 def mark_out(game, tool, from_km, to_km, left_px=6):
     game.click(tool, index=0)
     game.click(on_track(game, from_km))

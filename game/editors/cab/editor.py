@@ -1,5 +1,6 @@
 """Edit > Cab Layout."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
@@ -13,6 +14,7 @@ from game.editors.cab.easel import Easel
 from game.editors.cab.glazing import Glazing
 from game.editors.cab.previews import Previews, draw_calibration, notches_of, swept
 from game.editors.draft import Draft
+from game.editors.vehicle.builder import TRIAL_ROUTE, TRIAL_TRAIN, trial_consist
 from game.formats.cab_lines import REMOVED
 from game.formats.cab_pictures import LAYOUTS, PICTURE_SUFFIXES
 from game.formats.cabs import ITEMS, STANDARD
@@ -54,7 +56,14 @@ class CabEditor(Editor):
         self._shown = ""  # the item whose page was last opened
 
     def test_setup(self) -> Setup:
-        return Setup(route="test-track", train=self.document.file)
+        return Setup(route=TRIAL_ROUTE, train=TRIAL_TRAIN)
+
+    def test_drive(self) -> None:
+        self.keep_work()
+        consist = trial_consist(self.document.vehicle, load=("", 0))
+        train = Draft(self.shell.content, self.draft.editor, TRIAL_TRAIN)
+        train.change({TRIAL_TRAIN: json.dumps(consist)})
+        self.shell.test_drive(self.test_setup(), self.draft, train)
 
     def saved(self) -> None:
         self.document.files.refresh(self.draft.files)

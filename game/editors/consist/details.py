@@ -58,7 +58,8 @@ def _checked(read: Callable[[Node], Any]) -> Callable[[str], Any]:
 class Details:
     def __init__(self, editor: "ConsistEditor") -> None:
         self.editor, self.form = editor, Form()
-        self.liveries = {None: "its own", **{n: n for n in livery_names(editor.world.content)}}
+        self.liveries: dict[Any, str] = {None: "its own"}
+        self.liveries |= {name: name for name in livery_names(editor.world.content)}
 
     def draw(self) -> None:
         editor = self.editor

@@ -6,6 +6,7 @@ from components.vehicle import CarPlan, PhysicsSpec
 from game.shell import theme
 from game.shell.shell import Shell
 from game.side_views import side_view
+from systems.consist.attributes import load_kg_of
 from systems.core.app import App
 
 TALL_M = 5.2  # the room that a row of cars needs
@@ -34,10 +35,10 @@ def draw_car(
     alpha: float = 1,
 ) -> None:
     """The car's front is to the left unless it is flipped."""
-    looks = {key: car.attributes[key] for key in ("livery", "load") if key in car.attributes}
+    looks = {key: value for key, value in car.attributes.items() if key in ("livery", "load")}
     key = ("side view", car.vehicle.id, car.vehicle.file, id(car.vehicle), *looks.items())
     texture = shell.textures.image(
-        key, lambda: side_view(app, car.vehicle, looks, PICTURE_PX_PER_M)
+        key, lambda: side_view(app, car.vehicle, looks, PICTURE_PX_PER_M, load_kg_of(car))
     )
     width = width_of(car, px_per_m)
     top = rail_y - texture.height * width / texture.width

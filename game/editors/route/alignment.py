@@ -72,9 +72,10 @@ class Surveyor:
         behind = last - known[-2] if len(known) > 1 else toward - last or 1 + 0j
         forward = behind / abs(behind)
         turn = cmath.phase((toward - last) / forward)
-        if self.is_traced:
-            most = math.radians(0.85 * self.most_deg)
-            turns = np.clip(2 * turn / (count + 1), -most, most) * np.arange(1, count + 1)
+        if self.is_traced:  # a point for each segment, easing into a curve and out again
+            shares = np.minimum(np.minimum(np.arange(count), np.arange(count)[::-1]) + 1, 2) / 2
+            most = math.radians(0.8 * self.most_deg)
+            turns = np.cumsum(shares * np.clip(2 * turn / shares.sum(), -most, most))
             new = (last + np.cumsum(SEGMENT_M * forward * np.exp(1j * turns))).tolist()
         else:
             turn = self._turn_allowed(turn, min(abs(behind), count * SEGMENT_M) / 2)
@@ -202,7 +203,8 @@ def _commit(document: RouteDocument, line: str, sheet: Sheet) -> None:
 def _sheet(document: RouteDocument, line: str) -> tuple[Survey, Sheet]:
     survey = document.laid.survey(line)
     assert survey
-    sheet = Sheet(document.draft.text(survey.file), survey.rows, ("x", "y", "z"))
+    columns = ("x", "y") if np.isnan(survey.z).all() else ("x", "y", "z")
+    sheet = Sheet(document.draft.text(survey.file), survey.rows, columns)
     if not survey.in_plain_metres:
         sheet.rewrite(("x", "y", "z", "radius", "name"), _in_metres(survey))
     return survey, sheet

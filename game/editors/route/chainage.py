@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from components.problems import ContentError
-from game.editors.route.document import WORLD, Laid, RouteDocument
+from game.editors.route.document import Laid, RouteDocument
 from game.editors.route.gradients import set_profile_rows
 from game.editors.route.sheets import Sheet
 from game.formats.ini import parse_ini
@@ -115,7 +115,7 @@ def _scenery_and_timetables(
     draft, files = document.draft, {}
     saved = draft.content.names(posixpath.dirname(document.file), ".wrk")
     names = {*saved, *(name for name in draft.files if name.endswith(".wrk"))}
-    for name in (document.name_of(WORLD), *sorted(names)):
+    for name in (document.world_file, *sorted(names)):
         try:
             change = _timetable if name in names else _world
             files[name] = change(draft.text(name), main_km)

@@ -15,11 +15,11 @@ from game.formats.route_source import LANDMARKS, RouteSource, read_source
 from game.formats.specs import read_spec
 from game.formats.survey import Survey
 from game.formats.text import fold
+from game.formats.world_file import SUFFIX
 from game.laying.build import build_what_fits
 from game.laying.ways import Way, Ways
 from systems.core.content import beside
 
-WORLD = "world.ini"
 POSTS = {"from": "from_m", "to": "to_m", "km": "at_m"}
 
 
@@ -85,6 +85,7 @@ class RouteDocument:
     def __init__(self, draft: Draft) -> None:
         self.draft, self.file = draft, draft.subject
         self.id = PurePosixPath(self.file).stem
+        self.world_file = self.name_of(self.id + SUFFIX)
         self._laid: tuple[int, Laid] = (-1, Laid())
 
     def name_of(self, name: str) -> str:
@@ -112,7 +113,7 @@ class RouteDocument:
             if len(source.surveys[source.spec.survey].rows) > 1:
                 laid.route, laid.ways, laid.problems = build_what_fits(source, self.id)
                 laid.items = [*_works(source), *_landmarks(source, self.name_of(LANDMARKS))]
-                laid.items += _scenery(*read(WORLD) or ("", ""))
+                laid.items += _scenery(*read(posixpath.basename(self.world_file)) or ("", ""))
         except ContentError as error:
             laid.problems += error.problems
         return laid

@@ -15,6 +15,7 @@ from game.editors.route.document import RouteDocument
 from game.editors.route.inspector import Inspector
 from game.editors.route.painting import Painter
 from game.editors.route.pen import Pen, place_of, vec
+from game.editors.route.preview import Preview
 from game.editors.route.tools import Lay, MoveMap, Pointer, ScaleMap, Select, Tool
 from game.formats.route_file import MAIN
 from game.setup import Setup
@@ -48,6 +49,7 @@ class RouteEditor(Editor):
         self.bench = Bench(shell, RouteDocument(draft))
         self.title = f"Route: {self.bench.document.id}"
         self.painter, self.inspector = Painter(self.bench), Inspector(self.bench)
+        self.preview = Preview(self.bench)
         self.profile = profile_graph.ProfileGraph(self.bench)
         self._tools = {kind: kind(self.bench, self.painter) for g in _GROUPS.values() for kind in g}
         self.tool = self._tools[Select if self.bench.laid.route else Lay]
@@ -90,6 +92,8 @@ class RouteEditor(Editor):
         imgui.end_child()
         imgui.same_line()
         imgui.begin_child("panel")
+        if imgui.collapsing_header("View from the marker"):
+            self.preview.draw()
         self._panel()
         imgui.end_child()
         self._keys()
@@ -229,6 +233,7 @@ class RouteEditor(Editor):
 
     def closed(self) -> None:
         self.bench.forget_map()
+        self.preview.close()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from game.editors.route.alignment import points_of
 from game.editors.route.bench import Bench, Corner
 from game.editors.route.document import Item
 from game.editors.route.pen import Pen, round_step, vec
-from game.editors.route.view import Drawn, View
+from game.editors.route.view import FULL_SPREAD_M_PER_PX, Drawn, View
 from game.formats.route_file import HEADINGS, MAIN, TRACK_SECTIONS
 from game.shell import theme
 from game.shell.theme import em
@@ -31,6 +31,7 @@ BANDS = {"bridge": (0, 11), "tunnel": (0, 11), "limit": (-15, 2.5), "wires": (15
 PLATFORM_PX = 7.0
 SCENERY_PX = -30.0
 MOST_HANDLES = 160
+HANDLES_APART_PX = 14.0
 MOST_LABELS = 80
 _SIDE_TRACK = ImVec4(0.72, 0.78, 0.85, 1)
 Stroke = tuple[list[ImVec2], int, float]
@@ -74,7 +75,7 @@ class Painter:
             for words, place, toward in self._posts:
                 pen.line(place, place + 7 * toward, theme.MUTED)
                 pen.label(place, words, theme.MUTED, toward)
-            self._scale_bar(pen)
+            self._scale_bar(Pen())
 
     def _ground(self, pen: Pen) -> None:
         view = self.bench.view
@@ -114,6 +115,7 @@ class Painter:
             if (item.kind in BANDS or item.kind == "platform") and self._in_view(item):
                 colour = theme.ACCENT if item is chosen else COLOURS[item.kind]
                 for drawn, aside_px, width in self._bands(item):
+                    aside_px *= min(1.0, FULL_SPREAD_M_PER_PX / view.m_per_px) ** 0.5
                     yield from strokes(drawn.runs(view, *item.extent_m, aside_px), colour, width)
         for _, casing in tracks:
             yield from casing
@@ -145,10 +147,7 @@ class Painter:
     def _marks(self) -> Iterator[tuple[Item, complex, complex]]:
         """In the order that their labels matter."""
         bench, view = self.bench, self.bench.view
-        order = {"platform": 1, "landmark": 2}
-        for item in sorted(
-            bench.laid.items, key=lambda i: (i.key != bench.selected, order.get(i.kind, 3))
-        ):
+        for item in sorted(bench.laid.items, key=lambda i: (i.key != bench.selected, _rank(i))):
             own = bench.drawing.of(item.name) if item.kind in TRACK_SECTIONS else None
             drawn, (low_m, high_m) = own or bench.drawing.of(item.track), item.extent_m
             if own:
@@ -178,8 +177,11 @@ class Painter:
             assert survey
             screen = self.bench.view.on_screen(points_of(survey))
             shown = np.flatnonzero(self.bench.view.shows(screen))
-            if len(found) + len(shown) > MOST_HANDLES:
-                return []
+            crowded = (
+                len(shown) > 2 and np.median(np.abs(np.diff(screen[shown]))) < HANDLES_APART_PX
+            )
+            if crowded or len(shown) > MOST_HANDLES:
+                continue
             found += [(Corner(line, int(index)), complex(screen[index])) for index in shown]
         return found
 
@@ -193,6 +195,12 @@ class Painter:
         for at_m in posts_m[view.shows(view.on_screen(main.ground(view, near)))].tolist():
             place, forward = main.pixel(view, at_m)
             yield f"{at_m / 1000:g}", place + 16j * forward, 1j * forward
+
+
+def _rank(item: Item) -> int:
+    if item.kind == "landmark":
+        return 2 if item.spec.kind in ("creek", "crossing") else 1
+    return 0 if item.kind == "platform" else 3
 
 
 def caption_of(item: Item) -> str:

@@ -98,7 +98,8 @@ class ProfileGraph:
             self._drag(held, heights, wanted, pointer, pen)
         self._held = self._held if pointer.held else None
         for index, place in places.items():
-            pen.handle(place, theme.ACCENT if Height(index) == bench.selected else theme.INFO, 3)
+            colour = theme.ACCENT if Height(index) == bench.selected else theme.INFO
+            pen.handle(place, colour, 3 if len(places) < MOST_CORNERS / 4 else 1.5)
         for (a, start), (b, end) in itertools.pairwise(places.items()):
             if end.real - start.real > em(3.2):
                 pen.label((start + end) / 2, grade_text(heights[a], heights[b]), theme.MUTED, -1j)

@@ -26,7 +26,7 @@ class Sheet:
         self._mark = rows[0].mark if rows else ""
         self._columns = dict(rows[0].columns or {}) if rows else {}
         first = rows[0].line if rows else len(self._lines)
-        above = parse_rows(text, "") if not rows else parse_rows(text_above(text, first), "")
+        above = parse_rows("\n".join(text.split("\n", first)[: first - 1]), "")
         self._header = above[-1].line if above else 0
         self._headings = list(above[-1].cells) if above else []
         line = self._lines[self._header][0] if above else ""
@@ -66,7 +66,7 @@ class Sheet:
 
     @property
     def text(self) -> str:
-        return _text_of(self._lines)
+        return "".join(f"{line}\n" for n in sorted(self._lines) for line in self._lines[n])
 
     def _filled(self, row: list[str], cells: Cells) -> list[str]:
         for name, value in cells.items():
@@ -97,14 +97,6 @@ class Sheet:
         return out.getvalue().rstrip("\r\n").rstrip(self._separator)
 
 
-def text_above(text: str, line: int) -> str:
-    return "\n".join(text.split("\n", line)[: line - 1])
-
-
 def _by_name(row: TableRow, columns: Sequence[str]) -> Cells:
     cells = {name: plain_text(row.text(name)) for name in columns}
     return {name: re.sub(r"^([-+]?\d+),(\d+)$", r"\1.\2", cell) for name, cell in cells.items()}
-
-
-def _text_of(lines: Mapping[int, list[str]]) -> str:
-    return "".join(f"{line}\n" for number in sorted(lines) for line in lines[number])

@@ -6,7 +6,7 @@ from typing import Any
 
 from components.scenery import WorldPlan
 from game.editors.draft import Files
-from game.editors.route.document import WORLD, Item, RouteDocument
+from game.editors.route.document import Item, RouteDocument
 from game.editors.route.gradients import set_profile_rows
 from game.editors.route.sheets import Cells, Sheet
 from game.formats.ini import remove_section, set_value
@@ -77,7 +77,7 @@ def add_branch(document: RouteDocument, keys: Mapping[str, str], toward: complex
 
 def add_scenery(document: RouteDocument, at_m: float, country: str) -> Key:
     """The first stretch writes down those that the game chose, so that the rest stays as it was."""
-    laid, file = document.laid, document.name_of(WORLD)
+    laid, file = document.laid, document.world_file
     assert laid.route
     text = document.draft.text(file) or "[world]\nversion = 1\n"
     stretches = [(at_m, country)]

@@ -109,7 +109,8 @@ class ConsistLoader:
         if self._depth >= MAX_LEVELS:
             cause = f"segments are nested over the limit of {MAX_LEVELS} levels"
             raise ContentError(file, listing.line, cause)
-        for holder in (listing, *listing.entries):
+        holders: list[Listing | Entry] = [listing, *listing.entries]
+        for holder in holders:
             for key, value in holder.attributes.items():
                 if key.lower() == "livery":
                     self.liveries.setdefault(value, (str(file), holder.line))

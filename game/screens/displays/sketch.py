@@ -1,6 +1,7 @@
 """A drawing that is worked out a few times a second, and only replayed in the frames between."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from imgui_bundle import ImVec2, ImVec4, imgui
@@ -10,6 +11,14 @@ from game.shell import theme
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 CARD_ALPHA = 0.86
 _List = imgui.ImDrawList
+
+
+@lru_cache(maxsize=1024)
+def _extent(words: str, size: float, bold: bool, wrap: float, em: float) -> ImVec2:
+    imgui.push_font(theme.typeface(bold), theme.FONT_PX * size)
+    extent = imgui.calc_text_size(words, False, wrap * em or -1)
+    imgui.pop_font()
+    return ImVec2(extent.x / em, extent.y / em)
 
 
 class Sketch:
@@ -63,10 +72,7 @@ class Sketch:
         self.line(points, colour)
 
     def measure(self, words: str, size: float = 1, bold: bool = False, wrap: float = 0) -> ImVec2:
-        imgui.push_font(theme.typeface(bold), theme.FONT_PX * size)
-        extent = imgui.calc_text_size(words, False, wrap * self._em or -1)
-        imgui.pop_font()
-        return ImVec2(extent.x / self._em, extent.y / self._em)
+        return _extent(words, size, bold, wrap, self._em)
 
     def text(
         self,

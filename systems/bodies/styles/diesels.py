@@ -160,10 +160,10 @@ def shunter(b: Builder, design: Design) -> None:
         for centre in spaced(-end + 2.3, end - 0.7, 0.95):
             fit.grille(b, bonnet, around(centre, 0.65), (2.85, 3.22), BODY.shade(0.8))
             fit.seam(b, bonnet, centre + 0.46, (2.0, 3.28))
-        bonnet.label("lettering", 1.2, 2.45, 0.3)
+        bonnet.label("lettering", 1.0, 2.62, 0.24)
         if b.middle:
             b.box((-end + 2.1, -end + 3.6), (0.9, 1.28), (DECK_M, 2.15), BODY, (0.0, 0.02))
-        fit.railing(b, [(-end + 3.9, 1.28, 2.4), (end - 0.9, 1.28, 2.4)], DECK_M, STEEL)
+        fit.railing(b, [(-end + 3.9, 1.28, 2.25), (end - 0.9, 1.28, 2.25)], DECK_M, STEEL)
         for way, x in ((1, end - 0.05), (-1, -end + 0.12)):
             fit.lamp(b, (x, 1.05, 1.68), (way, 0, 0), 0.09)
             fit.lamp(b, (x, 0.78, 1.66), (way, 0, 0), 0.06, tail=True)

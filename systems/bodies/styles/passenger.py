@@ -74,11 +74,14 @@ def _door(b: Builder, shell: Hull, x: float, slides: Sequence[int], z: Span = (1
     leaf = 0.68 if len(slides) > 1 else 0.8
     if not b.middle:
         return
-    shell.side(around(x, leaf * len(slides) + 0.06), z, INSIDE, 2)
+    shell.side(around(x, leaf * len(slides) + 0.06), z, RUBBER, 2)
+    shell.side(around(x, leaf * len(slides) - 0.2), (z[0] + 0.1, z[1] - 0.12), INSIDE, 3)
     for way in slides:
         centre = x + way * leaf / 2 * (len(slides) - 1)
         with b.moving(Joint.DOOR, way * (leaf - 0.05)):
-            shell.side(around(centre, leaf - 0.02), (z[0] + 0.02, z[1] - 0.03), DOORS, 6)
+            shell.side(around(centre, leaf), (z[0] + 0.02, z[1] - 0.03), DOORS, 6)
+            if b.near:
+                shell.side(around(centre - way * leaf / 2, 0.03), (z[0], z[1] - 0.03), RUBBER, 7)
             shell.side(around(centre, leaf - 0.3), (z[1] - 1.05, z[1] - 0.2), SALOON, 7, 0.07)
 
 

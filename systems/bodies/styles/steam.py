@@ -50,7 +50,7 @@ def steam(b: Builder, design: Design) -> None:
             )
     if design.side_tanks:
         b.slab((-end, cab_rear), 1.3, (1.1, 2.7), BODY)
-        heap(b, (-end + 0.1, cab_rear), 1.2, (2.5, 2.71), CARGO["coal"], 0.3)
+        heap(b, (-end + 0.1, cab_rear), 1.2, (2.5, 2.71), CARGO["coal"])
         fit.lamp(b, (-end, 0, 2.4), (-1, 0, 0), 0.13)
     b.slab((-end - fit.COUPLER_M, -end), 0.9, (1.2, 1.26), FRAME)
 
@@ -166,6 +166,7 @@ def tender(b: Builder, design: Design) -> None:
     heap(b, bunker, 1.08, (2.45, 3.05), CARGO["coal"])
     if b.middle:
         b.lathe((-end * 0.68, 0, 2.8), UP, ((0, 0.32), (0.22, 0.32), (0.26, 0)), SOOT, 10)
+    b.mark("number", (-end + 0.08, 0, 1.95), (-1, 0, 0), 0.22)
     b.slab((-end, -end + 0.12), 1.28, (0.78, 1.25), NOSE)
     fit.lamp(b, (-end + 0.1, 0, 2.5), (-1, 0, 0), 0.13)
     fit.lamp(b, (-end + 0.1, 0.8, 1.5), (-1, 0, 0), 0.07, tail=True)

@@ -25,6 +25,7 @@ from systems.bodies.paints import (
 )  # fmt: skip
 
 DECK_M = 1.15
+CROWN_M = 0.42  # of a heap, above its edges
 TEU_M, BOX_HEIGHT_M = 6.06, 2.59
 
 
@@ -41,30 +42,32 @@ def _chassis(b: Builder, design: Design, half_width: float, paint: Paint = FRAME
     return end
 
 
-def heap(
-    b: Builder, x: Span, half_width: float, z: Span, paint: Paint, crown: float = 0.42
-) -> None:
-    """A load that is level with z[1] at its edges when full, and sinks to z[0] as it empties."""
+def heap(b: Builder, x: Span, half_width: float, z: Span, paint: Paint, slope: float = 0.0) -> None:
+    """A load whose edges are at z[1] when full. Emptying, it sinks to z[0] between sloped ends."""
     along = np.linspace(0, 1, (2, 4, 13)[b.detail])[None, :]
     across = np.linspace(-1, 1, (3, 3, 7)[b.detail])[:, None]
     mound = np.minimum(1.0, 7 * np.minimum(along, 1 - along) + (not b.middle)) * (1 - across**2)
     lumps = np.random.default_rng(3).uniform(0.7, 1.15, mound.shape) if b.near else 1.0
-    points = (x[0] + along * (x[1] - x[0]), across * half_width, z[1] + crown * mound * lumps)
-    with b.moving(Joint.LOAD, 0.02, 0, z[1] - z[0]):
+    points = (x[0] + along * (x[1] - x[0]), across * half_width, z[1] + CROWN_M * mound * lumps)
+    with b.moving(Joint.LOAD, 0.02, 2 * slope / (x[1] - x[0]), z[1] - z[0]):
         b.skin(np.stack(np.broadcast_arrays(*points), axis=-1), paint)
 
 
 def _open_top(b: Builder, end: float, y: float, z: Span, slope: float, inner: Paint) -> None:
     """The inside of an open body, whose ends slope in by `slope`."""
-    low, top = z
+    (low, top), foot = z, end - slope
+    if not b.middle:
+        _level(b, (-end, end), (-y, y), top - 0.2, inner.shade(0.7))
+        return
     with b.both_sides():
-        b.add([(-end, y, low), (end, y, low), (end, y, top), (-end, y, top)], inner)
+        b.add([(-foot, y, low), (foot, y, low), (end, y, top), (-end, y, top)], inner)
     with b.both_ends():
-        b.add(
-            [(end - slope, y, low), (end - slope, -y, low), (end, -y, top), (end, y, top)],
-            inner.shade(0.85),
-        )
-    b.add([(-end, -y, low), (end, -y, low), (end, y, low), (-end, y, low)], inner.shade(0.5))
+        b.add([(foot, y, low), (foot, -y, low), (end, -y, top), (end, y, top)], inner.shade(0.85))
+    _level(b, (-foot, foot), (-y, y), low, inner.shade(0.6))
+
+
+def _level(b: Builder, x: Span, y: Span, z: float, paint: Paint, layer: int = 0) -> None:
+    b.add([(x[0], y[0], z), (x[1], y[0], z), (x[1], y[1], z), (x[0], y[1], z)], paint, layer)
 
 
 def _rim(b: Builder, end: float, y: float, z: float) -> None:
@@ -78,7 +81,7 @@ def _rim(b: Builder, end: float, y: float, z: float) -> None:
 def _ribs(b: Builder, places: list[float], y: float, z: Span, paint: Paint) -> None:
     for x in places:
         if b.near:
-            b.bar((x, y + 0.02, z[0]), (x, y + 0.02, z[1]), 0.1, paint)
+            b.bar((x, y + 0.02, z[0]), (x, y + 0.02, z[1]), 0.1, paint.shade(0.88))
         elif b.middle:
             (x0, x1), out = around(x, 0.12), y + 0.01
             b.add(
@@ -128,19 +131,8 @@ def hopper(b: Builder, design: Design) -> None:
     for x in spaced(-gap, gap, 2.2) if b.middle and gap > 1 else ():
         b.slab(around(x, 0.7), 0.75, (0.3, DECK_M - 0.1), WAGON.shade(0.55), taper=(-0.65, -0.45))
     _rim(b, end, y - 0.02, top)
-    if b.middle:
-        _open_top(b, end - 0.03, y - 0.03, (knee - 0.1, top), 0.2, WAGON.shade(0.45))
-    else:
-        b.add(
-            [
-                (-end, -y, top - 0.2),
-                (end, -y, top - 0.2),
-                (end, y, top - 0.2),
-                (-end, y, top - 0.2),
-            ],
-            WAGON.shade(0.35),
-        )
-    heap(b, (-end + 0.05, end - 0.05), y - 0.05, (knee - 0.3, top - 0.08), CARGO[design.cargo])
+    _open_top(b, end - 0.03, y - 0.03, (DECK_M + 0.05, top), slope, WAGON.shade(0.6))
+    heap(b, (-end + 0.05, end - 0.05), y - 0.05, (DECK_M, top - 0.08), CARGO[design.cargo], slope)
 
 
 def open_wagon(b: Builder, design: Design) -> None:
@@ -169,8 +161,7 @@ def container_flat(b: Builder, design: Design) -> None:
         b.slab((-end, end), 1.22, (DECK_M - 0.2, DECK_M), WAGON)
     for x in spaced(-end, end, 1.5) if b.near else ():
         for y in (-0.6, 0.6):
-            (x0, x1), (y0, y1), z = around(x, 1.2), around(y, 0.8), DECK_M + 0.004
-            b.add([(x0, y0, z), (x1, y0, z), (x1, y1, z), (x0, y1, z)], BLACK, 1)
+            _level(b, around(x, 1.2), around(y, 0.8), DECK_M + 0.004, BLACK, 1)
     slots = max(1, int(2 * end / (TEU_M + 0.08)))
     sizes = [2] * (slots // 2) + [1] * (slots % 2)
     x = slots * (TEU_M + 0.08) / 2

@@ -76,7 +76,7 @@ def face(side: int, spec: CitSpec, style: Style, label: str, unit: str) -> Image
     factor = _figures(picture, spec, style.ink, [value for value, major in scale if major])
     unit = f"{unit} ×{factor:g}".strip() if factor > 1 else unit
     write(
-        picture, unit, (side * 0.35, side * 0.552, side * 0.3, side * 0.09), style.ink, side * 0.07
+        picture, unit, (side * 0.35, side * 0.575, side * 0.3, side * 0.09), style.ink, side * 0.07
     )
     names = label.split("/", 1) if spec.also else [label]  # one for each needle, in its colour
     for row, (name, ink) in enumerate(zip(names, (style.ink, SECOND_NEEDLE), strict=False)):
@@ -133,7 +133,7 @@ def needle(side: int, colour: str, reach: float = 0.9) -> Image.Image:
     width = max(2, round(side * NEEDLE_WIDTH)) * FINE
     tall = side * FINE
     relief, x = Relief((width, tall)), width / 2
-    blade = rod((x, tall * 0.58), (x, tall * (0.5 - FACE * reach)), tall * 0.021, tall * 0.006)
+    blade = rod((x, tall * 0.55), (x, tall * (0.5 - FACE * reach)), tall * 0.021, tall * 0.006)
     relief.wash(blade, "black", 0.45, tall * 0.035)
     relief.part(blade, colour, "matte", tall * 0.008)
     return relief.image().reduce(FINE)

@@ -119,7 +119,8 @@ def test_a_mod_replaces_a_built_in_system_which_returns_if_the_mod_fails(write):
     write(
         "mods/frozen.py",
         "import esper\nfrom game.api import *\n"
-        "class Still(esper.Processor):\n    def process(self, tick):\n        assert tick.count < 40\n"
+        "class Still(esper.Processor):\n"
+        "    def process(self, tick):\n        assert tick.count < 40\n"
         "def install(app):\n    app.system(Still(), Phase.MOTION, replaces='Moving')\n",
     )
     sim = play("frozen")

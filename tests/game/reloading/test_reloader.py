@@ -98,6 +98,8 @@ def test_a_new_profile_goes_under_the_rolling_train(sim, write):
 def test_a_route_that_no_longer_reaches_the_train_is_refused(sim, write):
     old = resource(Route)
     write("routes/test-track/test-track.dat", "[route]\nname = Short\n")
+    write("routes/test-track/landmarks.csv", "km,name\n0,Start\n")
+    write("routes/test-track/track_profile.txt", "0 - 0\n")
     apply_changes(sim.app, [write("routes/test-track/survey.csv", "x,y\n0,0\n1000,0\n")])
     assert "no track 'main' at km 5" in str(sim.problems[0]).replace("Main", "main")
     assert resource(Route) is old

@@ -86,9 +86,20 @@ def meet_an_error(game, home):
     game.wait("not shell.panels.screen and app is not None")
 
 
-KEYS = ["w", "s", "a", "d", "x", "q", "space", "Tab", "Return", "Delete", "Up", "Down", "1", "2", "3", "6", "0", "minus", "ctrl+z", "ctrl+y", "F11", "g", "z"]
+KEYS = [
+    *"wsadxqgz12360",
+    "space",
+    "Tab",
+    "Return",
+    "Delete",
+    "Up",
+    "Down",
+    "minus",
+    "ctrl+z",
+    "F11",
+]
 # These would end the run, or lead a file picker out of the test's own folder.
-AVOIDED = ("Quit", "Up", "Quit without saving")
+AVOIDED = ("Quit", "Up")
 
 
 def wander(game, chance, steps):

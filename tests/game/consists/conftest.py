@@ -1,0 +1,1 @@
+from tests.support.consists import yard  # noqa: F401

@@ -1,0 +1,193 @@
+import math
+from functools import cache
+
+import esper
+import numpy as np
+import pytest
+
+from components.motion import Motion
+from components.power import Pantograph
+from components.problems import AssetChanged, Problems
+from components.route import Place, Route
+from components.train import Train
+from components.vehicle import CarPlan
+from components.view import Camera, Canvas
+from components.world import Clock, Player
+from game import body_files
+from game.formats.vehicles import find_vehicle, load_vehicle
+from game.offscreen import offscreen_context, read_picture
+from game.worlds import new_app
+from systems import features
+from systems.bodies import placing
+from systems.bodies.drawing import in_world
+from systems.core.entities import resource, set_resource
+from systems.core.phases import Frame, Phase
+from systems.power.doors import set_doors
+from systems.render.camera import Filming
+from systems.render.stage import PASSES
+from systems.track.geometry import advance, place_at, pose
+from systems.track.graph import lay_route
+from systems.track.plain_line import Stretch, plain_line
+from systems.train.cars import set_load
+from systems.train.derailment import derail
+from systems.train.placing import spawn_train
+
+SIZE = (320, 180)
+context = cache(offscreen_context)
+
+
+class Studio:
+    """Trains against an empty sky."""
+
+    def __init__(self, *names, curvature=0.0, speed_mps=0.0, flip=False, **attributes):
+        self.app = app = new_app()
+        lay_route(plain_line([Stretch(9000, curvature=curvature, cant=20 * curvature)]))
+        vehicles = {name: load_vehicle(app, find_vehicle(app.content, name)) for name in set(names)}
+        plans = [CarPlan(vehicles[name], flip, attributes) for name in names]
+        self.train = spawn_train("", plans, place_at(resource(Route), 5), 1, speed_mps)
+        resource(Player).train, resource(Camera).mode = self.train, "chase"
+        self.cars = esper.component_for_entity(self.train, Train).cars
+        context().__enter__()  # another test may have made its own current
+        self.target = context().simple_framebuffer(SIZE)
+        set_resource(Canvas(context(), self.target, SIZE, "low"))
+        body_files.install(app)
+        features.install(app, ("systems.render.feature", "systems.bodies.feature"))
+        app.system(Filming(lambda x, y: (-100.0, 0.0)), Phase.CAMERA)
+        self.roster = app.systems["Roster"].processor
+        self.bodies = app.registry(PASSES).active["trains"].draw.__self__
+        del app.registry(PASSES).active["smoke"]
+
+    def picture(self, alpha=1.0):
+        self.app.frame(Frame(0.0, 0.0, alpha))
+        return np.asarray(read_picture(self.target)).astype(int)
+
+    def car(self, index=0, alpha=1.0):
+        self.roster.process(Frame(0.0, 0.0, alpha))
+        return self.roster.cars[index].copy()
+
+
+def changed(before, after):
+    return int((np.abs(before - after).max(axis=2) > 24).sum())
+
+
+def reds(picture):
+    return int((picture[..., 0] > 2 * picture[..., 1:].max(axis=2) + 20).sum())
+
+
+def faults():
+    return [str(problem) for found in resource(Problems).by_source.values() for problem in found]
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_bogies_sit_on_a_canted_curve_and_turn_with_it(flip):
+    studio = Studio("coach", curvature=1 / 200, flip=flip)
+    car, motion = studio.car(), esper.component_for_entity(studio.cars[0], Motion)
+    pivot_m = studio.roster.design_at(0).pivot_m
+    for end, turn in ((1, placing.FRONT_TURN), (-1, placing.REAR_TURN)):
+        rail = pose(advance(Place(motion.segment, motion.offset_m), end * motion.facing * pivot_m))
+        assert in_world(car, (end * pivot_m, 0, 0)) == pytest.approx(rail[:3], abs=0.01)
+        yaw = math.atan2(car[5], car[4]) + car[turn]
+        assert math.sin(yaw - rail.heading) == pytest.approx(0, abs=1e-3)
+    inward = in_world(car, (0, 0, 1), 0) @ np.array([-math.sin(yaw), math.cos(yaw), 0])
+    assert inward * motion.facing == pytest.approx(0.1, abs=0.01)
+
+
+def test_bodies_and_wheels_move_smoothly_between_ticks():
+    studio = Studio("hopper", speed_mps=20)
+    studio.app.tick(3)
+    start, middle, end = (studio.car(alpha=alpha) for alpha in (0, 0.5, 1))
+    assert math.dist(start[:3], end[:3]) == pytest.approx(1.0, abs=0.01)
+    assert middle[:4] == pytest.approx((start[:4] + end[:4]) / 2, abs=1e-3)
+    assert end[placing.ROLLED] - start[placing.ROLLED] == pytest.approx(1.0, abs=0.01)
+
+
+def test_an_overturned_car_falls_to_its_side():
+    studio = Studio("box-van")
+    upright = studio.car()
+    derail(studio.cars[0], "overturned", "fell", side=1)
+    studio.app.tick(40)
+    roof = np.subtract(in_world(studio.car(), (0, 0, 3)), upright[placing.PLACE])
+    assert roof @ upright[placing.LEFT] > 4
+    assert roof[2] < 1
+
+
+def test_the_car_that_the_driver_sits_in_is_not_drawn():
+    studio = Studio("qr2300")
+    studio.picture()
+    assert studio.bodies.triangles > 0
+    resource(Camera).mode = "cab"
+    studio.picture()
+    assert studio.bodies.triangles == 0
+
+
+def test_a_very_long_train_takes_few_triangles_and_its_cars_have_their_own_numbers():
+    studio = Studio("qr4000", *["hopper"] * 243)
+    resource(Camera).zoom = 4
+    studio.picture()
+    assert 5000 < studio.bodies.triangles < 16_000
+    assert len({studio.bodies._wardrobe.dress(car).number for car in studio.cars}) == 244
+
+
+def test_loads_doors_and_pantographs_show():
+    studio = Studio("qr-emu", "container-flat")
+    resource(Camera).zoom, resource(Camera).look_yaw_rad = 1.5, -0.25
+    pictures = [studio.picture()]
+    set_load(studio.cars[1], 50e3)
+    pictures.append(studio.picture())
+    esper.component_for_entity(studio.cars[0], Pantograph).height = 0.0
+    pictures.append(studio.picture())
+    assert changed(pictures[0], pictures[1]) > 50
+    assert changed(pictures[1], pictures[2]) > 5
+    opened = []
+    for side in (1, -1):
+        set_doors(studio.train, True, side)
+        studio.app.tick(80)
+        opened.append(studio.picture())
+        set_doors(studio.train, False)
+        studio.app.tick(80)
+    assert changed(*opened) > 100
+
+
+def test_at_night_the_windows_and_lamps_are_lit():
+    studio = Studio("class101")
+    resource(Clock).start_s = 0.0
+    resource(Camera).zoom = 2
+    lit = studio.picture()
+    studio.app.set("headlights", 0)
+    unlit = studio.picture()
+    assert changed(lit, unlit) > 20
+    assert (unlit[..., 0] > 130).sum() > 100
+    resource(Camera).mode = "rear"
+    assert reds(studio.picture()) > 10
+
+
+def test_a_livery_is_reloaded_and_a_broken_one_keeps_its_colours(write):
+    name = "parts/livery-mine.ini"
+    studio = Studio("box-van", livery="Mine")
+    assert reds(studio.picture()) < 50
+    assert "no such livery" in faults()[0]
+    for colour, broken in (("#f00", 0), ("reddish", 1)):
+        path = write(name, f"[livery]\nbody = {colour}\n")
+        studio.app.emit(AssetChanged(name, str(path)))
+        assert reds(studio.picture()) > 300
+        assert len(faults()) == broken
+    assert faults()[0].startswith(f"{path}:2: body should be a colour")
+
+
+def test_a_model_replaces_the_body_and_a_broken_one_is_named(write, cli):
+    import trimesh
+
+    name = "rolling stock/mine/mine.glb"
+    vehicle = "[general]\nparent = hopper\n[body]\nmodel = mine.glb\nlivery = bleu\n"
+    checked = write("rolling stock/mine/mine.ini", vehicle)
+    path = write(name, b"glTF broken")
+    output = cli("check", checked).output
+    assert "is not a glTF" in output and "no livery 'bleu'" in output
+    studio = Studio("mine", livery="blue")
+    assert reds(studio.picture()) < 50
+    assert faults()[0].startswith(str(path))
+    box = trimesh.creation.box((3, 3, 15)).apply_translation((0, 2.5, 0))
+    box.visual.vertex_colors = (255, 0, 0, 255)
+    studio.app.emit(AssetChanged(name, str(write(name, box.export(file_type="glb")))))
+    assert reds(studio.picture()) > 300
+    assert not faults()
