@@ -77,6 +77,10 @@ class GuiRenderer:
         for atlas in imgui.get_platform_io().textures:
             if atlas.status != imgui.ImTextureStatus.ok:
                 self._update(atlas)
+        self._render(data, target, size)
+        self.textures.lent.clear()
+
+    def _render(self, data: imgui.ImDrawData, target: Any, size: tuple[int, int]) -> None:
         self.context.enable_only(moderngl.BLEND)
         self.context.blend_func = moderngl.DEFAULT_BLENDING
         self.context.blend_equation = moderngl.FUNC_ADD
@@ -94,7 +98,6 @@ class GuiRenderer:
                     self._array.render(vertices=command.elem_count, first=command.idx_offset)
         target.scissor = None
         self.context.enable_only(moderngl.NOTHING)
-        self.textures.lent.clear()
 
     def _update(self, atlas: imgui.ImTextureData) -> None:
         """ImGui rasterises glyphs as it first needs them, and asks for the uploads."""

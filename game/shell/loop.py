@@ -44,16 +44,16 @@ class Loop:
             shell.attempt(self._handle, event)
         for hook in shell.hooks["update"][:]:
             self._run_hook("update", hook, dt_s)
-        screen = shell.window.use()
         if not shell.app or shell.panels.screen:
-            screen.clear(theme.PANEL.x, theme.PANEL.y, theme.PANEL.z, 1.0)
+            shell.window.clear(theme.PANEL.x, theme.PANEL.y, theme.PANEL.z)
         else:
+            shell.window.use()
             self._play(shell.app, dt_s)
         if not shell.window.minimised:
             shell.gui.begin(dt_s, shell.settings.text_size)
             self._draw(dt_s)
             shell.gui.end()
-            shell.window.native.flip()
+            shell.window.flip()
         self.frames += 1
 
     def _run_jobs(self) -> None:

@@ -13,7 +13,7 @@ BAR_EM = 20
 def draw_progress(shell: Shell, doing: str, share: float | None = None, note: str = "") -> None:
     """A whole frame of its own, so call it between frames: from a job of `shell.later`."""
     pygame.event.pump()  # or the system takes the window for dead
-    shell.window.use().clear(theme.NIGHT.x, theme.NIGHT.y, theme.NIGHT.z, 1.0)
+    shell.window.clear(theme.NIGHT.x, theme.NIGHT.y, theme.NIGHT.z)
     shell.gui.begin(0.0, shell.settings.text_size)
     draw = imgui.get_foreground_draw_list()
     x, y = (side / 2 for side in shell.window.size)
@@ -31,4 +31,4 @@ def draw_progress(shell: Shell, doing: str, share: float | None = None, note: st
             end = left + em(BAR_EM) * part, y + em(1.5)
             draw.add_rect_filled((left, y + em(1.2)), end, theme.packed(colour), em(0.15))
     shell.gui.end()
-    shell.window.native.flip()
+    shell.window.flip()

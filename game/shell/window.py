@@ -85,6 +85,12 @@ class Window:
         screen.use()
         return screen
 
+    def clear(self, red: float, green: float, blue: float) -> None:
+        self.use().clear(red, green, blue, 1.0)
+
+    def flip(self) -> None:
+        self.native.flip()
+
     def close(self) -> None:
         self.context.gc_mode = None  # what is collected later has no context to be freed in
         self.native.destroy()

@@ -9,6 +9,9 @@
 
 Expressions run inside the game between frames. They can name `shell`, `app`, `esper`, `resource`,
 any class of `components`, and `module("a.b")`. An unexpected error in the game fails the test.
+
+The game runs only the frames that the test asks for, and each is 0.1 s of its time. So sleeping
+moves nothing on: use `frames`, `wait` or `see`.
 """
 
 import json
@@ -24,17 +27,17 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-LAUNCH_S, PATIENCE_S = 600, 60  # a first launch compiles the kernels
+LAUNCH_S, PATIENCE_S = 900, 90  # a first launch compiles the kernels
 SCREEN = (1920, 1200)
 
 
 class GameWindow:
     def __init__(
-        self, *arguments, size=(1024, 640), home=None, environment=None, faults=False, every=1
+        self, *arguments, size=(1024, 640), home=None, environment=None, faults=False, every=0
     ):
         """`arguments` follow `globalrail play`. With `faults`, errors in the game are expected.
 
-        The world and the cab are drawn in one frame of `every`, which makes a test of menus cheap.
+        Pixels, scenery and sound are made only for a screenshot, and in one frame of `every`.
         """
         if not (shutil.which("Xvfb") and shutil.which("xdotool")):
             pytest.skip("this test needs Xvfb and xdotool")
@@ -46,8 +49,9 @@ class GameWindow:
         self._old_logs = set(self.home.glob("logs/*.log"))
         self._output = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.environment = os.environ | {
-            "DISPLAY": self._start_display(),
+            "DISPLAY": self._start_display(size or SCREEN),
             "GLOBALRAIL_HOME": str(self.home),
+            "LP_NUM_THREADS": "0",  # threads would only add to the CPU time
             "PICTURE_EVERY": str(every),
             "PYTHONPATH": str(ROOT),
             "SDL_VIDEODRIVER": "x11",
@@ -56,9 +60,9 @@ class GameWindow:
         }
         self._start_game([str(argument) for argument in arguments])
 
-    def _start_display(self):
+    def _start_display(self, size):
         reader, writer = os.pipe()
-        screen = f"{SCREEN[0]}x{SCREEN[1]}x24"
+        screen = "{}x{}x24".format(*map(max, SCREEN, size))
         command = ["Xvfb", "-displayfd", str(writer), "-screen", "0", screen, "-nolisten", "tcp"]
         self.display = subprocess.Popen(
             [*command, "-noreset", "-r"], pass_fds=[writer], stderr=subprocess.DEVNULL
@@ -99,9 +103,9 @@ class GameWindow:
 
     # Looking
 
-    def ask(self, expression, patience_s=PATIENCE_S):
+    def ask(self, expression, patience_s=PATIENCE_S, **frames):
         """The value of a Python expression in the game, after its next frame."""
-        print(json.dumps(expression), file=self._questions)
+        print(json.dumps({"expression": expression, **frames}), file=self._questions)
         ready = select.select([self._answers], [], [], patience_s)[0]
         line = self._answers.readline() if ready else ""
         assert line, f"the game did not answer {expression}\n{self.output}"
@@ -111,10 +115,12 @@ class GameWindow:
 
     def until(self, condition, what="the condition", patience_s=PATIENCE_S):
         """Calls `condition` until it gives something true, and returns that."""
-        deadline = time.monotonic() + patience_s
+        started = time.monotonic()
         while not (value := condition()):
             self.check_logs()
-            assert time.monotonic() < deadline, f"gave up on {what}; showing {self.texts()}"
+            waited_s = time.monotonic() - started
+            assert waited_s < patience_s, f"gave up on {what}; showing {self.texts()}"
+            time.sleep(min(0.1, waited_s / 100))  # some things, like a file's watcher, take time
             self.frames(1)
         return value
 
@@ -122,8 +128,7 @@ class GameWindow:
         return self.until(lambda: self.ask(expression), expression, patience_s)
 
     def frames(self, count=2):
-        for _ in range(count):
-            self.ask("None")
+        self.ask("None", frames=count)
 
     def texts(self):
         """Every text and label that the last frame drew."""
@@ -150,8 +155,8 @@ class GameWindow:
     def screenshot(self, path):
         from PIL import ImageGrab
 
-        self.frames()
-        box = (0, 0, *self.ask("shell.window.size"))
+        self.ask("None", LAUNCH_S, frames=2, picture=True)
+        box = (0, 0, *self.ask("shell.window.size", frames=0, settle=True, picture=True))
         ImageGrab.grab(box, xdisplay=self.environment["DISPLAY"]).save(path)
 
     @property
@@ -169,10 +174,8 @@ class GameWindow:
         subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
 
     def _settle(self):
-        """ImGui takes one press or release in a frame; waits until it has had them all."""
-        self.frames(1)
-        self.wait("not imgui.get_current_context().input_events_queue.size()")
-        self.frames(1)
+        """Runs frames until the game has acted on all the input so far."""
+        self.ask("None", LAUNCH_S, frames=2, settle=True)
 
     def key(self, *keys):
         """Taps keys, by xdotool's names: `w`, `semicolon`, `F2`, `Return`, `ctrl+z`."""
@@ -193,7 +196,7 @@ class GameWindow:
 
     def move(self, x, y):
         self.xdotool("mousemove", round(x), round(y))
-        self.frames()
+        self.ask("None", settle=True)
 
     def point(self, target, index=-1):
         """Puts the pointer on a label's widget, or at an (x, y) of the window."""
@@ -250,8 +253,7 @@ class GameWindow:
     def quit(self):
         """File > Quit, as a player leaves."""
         self.click("File", index=0)
-        self.point("Quit", index=0)
-        self.xdotool("click", 1)
+        self.click("Quit", index=0)
         assert self.process.wait(PATIENCE_S) == 0, self.output
 
     def kill(self):

@@ -1,15 +1,14 @@
-"""Runs the game as `globalrail` does, and between frames answers a test's questions about it.
+"""Runs the game as `globalrail` does, but only for the frames that a test asks for.
 
-Each line from the test is a Python expression; each answer is a line of JSON. ImGui's functions
-are wrapped to note where each label is drawn. None of this is in the product.
+Each line from the test is a request: frames to run, and a Python expression to answer after them.
+ImGui's functions are wrapped to note where each label is drawn. None of this is in the product.
 """
 
-import itertools
 import json
 import os
-import select
 import sys
 import traceback
+from functools import cache
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -19,10 +18,15 @@ import pygame
 from imgui_bundle import imgui
 
 from game.cli import main
+from game.shell.gui_renderer import GuiRenderer
 from game.shell.loop import Loop
+from game.shell.window import Window
 from systems.core.app import App
 from systems.core.entities import resource
+from systems.core.phases import Phase
 
+FRAME_S = 0.1  # however long it really takes, so that a busy machine plays the same game
+COSTLY = (Phase.SCENERY, Phase.AUDIO, Phase.RENDER, Phase.OVERLAY)
 WIDGETS = """button small_button invisible_button image_button checkbox radio_button selectable
     menu_item input_text input_text_with_hint input_text_multiline input_int input_float
     input_double slider_float slider_int drag_float drag_int color_edit3 combo collapsing_header
@@ -76,17 +80,21 @@ def watch_text(real):
     return watched
 
 
-def names(loop):
-    shell = loop.shell
-    shell.activate()
-    components = {
+@cache
+def components(modules_imported):
+    return {
         name: kind
         for module_name, module in list(sys.modules.items())
         if module_name.startswith("components.")
         for name, kind in vars(module).items()
         if isinstance(kind, type)
     }
-    return components | {
+
+
+def names(loop):
+    shell = loop.shell
+    shell.activate()
+    return components(len(sys.modules)) | {
         "shell": shell,
         "app": shell.app,
         "loop": loop,
@@ -100,31 +108,64 @@ def names(loop):
     }
 
 
-def draw_seldom(every):
-    real_frame, count = App.frame, itertools.count()
-    App.frame = lambda app, frame: next(count) % every or real_frame(app, frame)
+class Puppet:
+    """Takes the place of the window's own loop. Pixels cost most, so most frames have none."""
 
+    def __init__(self, requests, answers, every):
+        self.requests, self.answers, self.every = requests, answers, every
+        self.loop, self.pictured = None, True
+        real_frame, real_schedule = App.frame, App._schedule
 
-def serve(questions, answers):
-    real_frame = Loop.frame
-
-    def frame(loop, *arguments):
-        drawing.clear()
-        written.clear()
-        real_frame(loop, *arguments)
-        drawn[:], texts[:] = drawing, written
-        # Waiting for the test keeps an idle window from using a whole core.
-        if select.select([questions], [], [], 0.1)[0]:
-            question = questions.readline()
-            if not question:
-                os._exit(1)  # the test has gone
+        def frame(app, step):
+            if not self.pictured and app is self.loop.shell.app:
+                cheap = [s for s in real_schedule(app, False) if s.phase not in COSTLY]
+                app._schedule = lambda ticks: cheap
             try:
-                answer = json.dumps({"value": eval(json.loads(question), names(loop))}, default=str)
-            except Exception:
-                answer = json.dumps({"error": traceback.format_exc()})
-            print(answer, file=answers, flush=True)
+                real_frame(app, step)
+            finally:
+                vars(app).pop("_schedule", None)
 
-    Loop.frame = frame
+        App.frame = frame
+        GuiRenderer._render = self.only_in_pictures(GuiRenderer._render)
+        Window.clear = self.only_in_pictures(Window.clear)
+        Window.flip = self.only_in_pictures(Window.flip)
+        Loop.run = lambda loop: self.run(loop)
+
+    def only_in_pictures(self, real):
+        return lambda *arguments: real(*arguments) if self.pictured else None
+
+    def run(self, loop):
+        self.loop = loop
+        while loop.shell.running:
+            line = self.requests.readline()
+            if not line:
+                os._exit(1)  # the test has gone
+            print(self.answer(**json.loads(line)), file=self.answers, flush=True)
+
+    def answer(self, expression, frames=1, settle=False, picture=False):
+        if settle:
+            pygame.scrap.has_text()  # a round trip to X, after which all its events have come
+            self.frame(picture)
+            # ImGui takes one press or release in a frame.
+            while imgui.get_current_context().input_events_queue.size() and self.frame(picture):
+                pass
+        for _ in range(frames):
+            self.frame(picture)
+        try:
+            return json.dumps({"value": eval(expression, names(self.loop))}, default=str)
+        except Exception:
+            return json.dumps({"error": traceback.format_exc()})
+
+    def frame(self, picture):
+        """False if the window is drawing nothing."""
+        loop = self.loop
+        if loop.shell.running:
+            self.pictured = picture or (self.every and loop.frames % self.every == 0)
+            drawing.clear()
+            written.clear()
+            loop.frame(FRAME_S)
+            drawn[:], texts[:] = drawing, written
+        return loop.shell.running and not loop.shell.window.minimised
 
 
 if __name__ == "__main__":
@@ -135,6 +176,6 @@ if __name__ == "__main__":
     imgui.begin_menu = watch_opener(imgui.begin_menu, combo=False)
     imgui.begin_combo = watch_opener(imgui.begin_combo, combo=True)
     imgui.ImDrawList.add_text = watch_text(imgui.ImDrawList.add_text)
-    draw_seldom(int(os.environ["PICTURE_EVERY"]))
-    serve(os.fdopen(int(sys.argv.pop(1))), os.fdopen(int(sys.argv.pop(1)), "w"))
+    pipes = os.fdopen(int(sys.argv.pop(1))), os.fdopen(int(sys.argv.pop(1)), "w")
+    Puppet(*pipes, every=int(os.environ["PICTURE_EVERY"]))
     main()

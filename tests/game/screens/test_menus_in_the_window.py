@@ -6,7 +6,7 @@ LEADER = "esper.component_for_entity(resource(Player).train, Train).cars[0]"
 
 
 def test_a_situation_is_made_changed_saved_and_loaded(home):
-    with GameWindow(size=(640, 480), every=20) as game:
+    with GameWindow(size=(640, 480)) as game:
         make_a_situation(game, home)
         jump(game)
         change_options(game)

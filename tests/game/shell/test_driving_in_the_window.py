@@ -32,7 +32,7 @@ def test_a_newcomer_drives_off_stops_quits_and_resumes_there():
 
 
 def test_controls_answer_keys_the_mouse_and_a_controller(home):
-    with GameWindow(*LIGHT_ENGINE, size=SMALL, every=10) as game:
+    with GameWindow(*LIGHT_ENGINE, size=SMALL) as game:
         hold_keys(game)
         use_the_mouse(game)
         rebind(game, home)

@@ -23,7 +23,7 @@ def test_without_opengl_the_message_says_so():
 
 
 def test_work_survives_the_window_a_full_disk_and_an_error(home):
-    with GameWindow(*LIGHT_ENGINE, size=SMALL, every=20, faults=True) as game:
+    with GameWindow(*LIGHT_ENGINE, size=SMALL, faults=True) as game:
         change_the_window(game)
         fill_the_disk(game)
         edit_stock_content(game, home)
@@ -138,6 +138,6 @@ def random_run(game, seed, steps):
 
 def test_random_keys_and_clicks_through_every_screen_raise_nothing(tmp_path):
     with GameWindow(
-        *LIGHT_ENGINE, size=SMALL, every=20, environment={"HOME": str(tmp_path)}
+        *LIGHT_ENGINE, size=SMALL, environment={"HOME": str(tmp_path)}
     ) as game:
         random_run(game, seed=1, steps=8)
