@@ -108,9 +108,9 @@ def _read_geojson(item: Any, tags: Tags, found: MapFile) -> None:
     parts = [*item.get("features", ()), *item.get("geometries", ()), item.get("geometry")]
     for part in parts:
         _read_geojson(part, tags, found)
-    positions, kind = item.get("coordinates"), item.get("type")
+    kind = item.get("type")
     if kind == "Point":
-        found.add([positions], tags)
+        found.add([item["coordinates"]], tags)
     elif kind == "LineString":
         found.add(item["coordinates"], tags)
     elif kind == "MultiLineString":

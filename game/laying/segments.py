@@ -38,7 +38,8 @@ def cut(source: RouteSource, way: Way) -> NDArray[Any]:
     """The way's segments, as yet unlinked."""
     stretches = stretches_of(source, way)
     own_limits = [] if way.name == way.line.name else given_limits(source, way.name)
-    edges = [end for spans in (*stretches.values(), own_limits) for s in spans for end in s[:2]]
+    edges = [end for spans in stretches.values() for span in spans for end in span]
+    edges += [end for limit in own_limits for end in limit[:2]]
     at_m = _cuts(way, edges)
     samples = way.line.beside(at_m, way.offset)
     if way.kind == "branch":

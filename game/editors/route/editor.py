@@ -153,8 +153,8 @@ class RouteEditor(Editor):
         if main := bench.drawing.of(MAIN):
             bench.watched_m = min(bench.watched_m, main.way.to_m)
             place, forward = main.pixel(view, bench.watched_m)
-            arrow = (vec(place + forward * corner) for corner in (11, -4 + 7j, -4 - 7j))
-            pen.list.add_triangle_filled(*arrow, theme.packed(theme.DANGER))
+            tip, left, right = (vec(place + forward * at) for at in (11, -4 + 7j, -4 - 7j))
+            pen.list.add_triangle_filled(tip, left, right, theme.packed(theme.DANGER))
             if pointer.over:
                 spot = main.nearest(view, pointer.at)
                 bench.pointed_m = spot.at_m if spot.gap_px < placing.SNAP_PX else None

@@ -69,7 +69,7 @@ def set_profile_rows(document: RouteDocument, rows: Mapping[int, list[Row]]) -> 
         # From a spreadsheet: rows of two kinds would not read back, so all become ours.
         rows = {point.row.line: [_row_of(point)] for point in points} | dict(rows)
         lines[: first - 1] = [f"# {line}" if line in above else line for line in lines[: first - 1]]
-    out = []
+    out: list[str] = []
     for number, line in enumerate([*lines, ""], 1):
         out += map(_formatted, rows.get(0, ()) if number == first else ())
         if number not in rows:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 from imgui_bundle import ImVec2, ImVec4, imgui
 
@@ -36,7 +37,7 @@ class Pen:
     def path(self, places: Iterable[complex], colour: ImVec4, width: float) -> None:
         self.vectors(list(map(vec, places)), theme.packed(colour), width)
 
-    def vectors(self, vectors: list[ImVec2], colour: int, width: float) -> None:
+    def vectors(self, vectors: list[Any], colour: int, width: float) -> None:
         self.list.add_polyline(vectors, colour, flags=0, thickness=width)
 
     def box(self, low: complex, high: complex, colour: ImVec4, rounding: float = 0.0) -> None:

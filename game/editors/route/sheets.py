@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from game.formats.tables import TableRow, parse_rows, plain_text
 from game.formats.values import format_number
@@ -92,7 +93,7 @@ class Sheet:
     def _joined(self, cells: Iterable[str]) -> str:
         out = io.StringIO()
         cells = list(cells)
-        quoting = csv.QUOTE_ALL if any("#" in cell for cell in cells) else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_ALL if any("#" in cell for cell in cells) else csv.QUOTE_MINIMAL
         csv.writer(out, delimiter=self._separator, quoting=quoting).writerow(cells)
         return out.getvalue().rstrip("\r\n").rstrip(self._separator)
 

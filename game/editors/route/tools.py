@@ -163,7 +163,7 @@ class Select(Tool):
             item = found or (spot and self._along(spot))
             bench.selected = item.key if item else None
             # A long work is moved by its handles, so that a drag along it still moves the map.
-            self._held = tuple(filter(None, item.posts_m)) if found else None
+            self._held = tuple(filter(None, item.posts_m)) if item and found else None
         if item and (drawn := bench.drawing.of(item.track)):
             self._from_m = drawn.nearest(bench.view, at).at_m
 

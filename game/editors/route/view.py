@@ -28,7 +28,9 @@ class View:
     size: complex = 800 + 500j
 
     def on_screen(self, ground: Points) -> Points:
-        return self.corner + self.size / 2 + np.conj(ground - self.middle) / self.m_per_px
+        return np.asarray(
+            self.corner + self.size / 2 + np.conj(ground - self.middle) / self.m_per_px
+        )
 
     def pixel(self, ground: complex) -> complex:
         return self.corner + self.size / 2 + (ground - self.middle).conjugate() / self.m_per_px

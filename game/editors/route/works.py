@@ -102,7 +102,7 @@ def add_landmark(document: RouteDocument, name: str, kind: str, track: str, at_m
             sheet.insert({"km": point.km, "name": point.landmark, "kind": "place"})
     km, name = round(at_m / 1000, 3), checked_name(name)
     before = [mark.row.line for mark in source.marks if (mark.km or 0) <= km]
-    cells = {"km": km, "name": name, "kind": kind, "track": "" if track == MAIN else track}
+    cells: Cells = {"km": km, "name": name, "kind": kind, "track": "" if track == MAIN else track}
     sheet.insert(cells, max(before, default=0) if source.marks else None)
     document.change({document.name_of(LANDMARKS): sheet.text})
     return next(i.key for i in document.laid.items if i.kind == "landmark" and i.spec.km == km)

@@ -86,7 +86,8 @@ def _places(name: str, kind: str, near: str, rooted: bool) -> Iterator[str]:
     given = os.path.splitext(name)[1].lower()
     has_suffix = given in (*LISTING_SUFFIXES, *STOCK_SUFFIXES, ".ini")
     stem = name[: -len(given)] if has_suffix else name
-    suffixes = ((CON, CONSIST) if given == CON else (given,)) if has_suffix else _SUFFIXES[kind]
+    native = (CONSIST,) if given == CON else (".ini",) if given in STOCK_SUFFIXES else ()
+    suffixes = (given, *native) if has_suffix else _SUFFIXES[kind]
     for suffix in suffixes:
         folders = CONSIST_FOLDERS if suffix in LISTING_SUFFIXES else _VEHICLE_FOLDERS
         for folder in dict.fromkeys(("",) if rooted else (*filter(None, [near]), *folders, "")):

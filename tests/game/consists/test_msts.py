@@ -6,7 +6,7 @@ from components.brakes import BrakeSpec
 from components.motion import ResistanceSpec
 from components.problems import ContentError
 from components.traction import ThrottleSpec, TractionCurveSpec
-from components.vehicle import GeneralSpec, PhysicsSpec
+from components.vehicle import Car, GeneralSpec, PhysicsSpec
 from game.simulation import Simulation
 from game.trains import list_trains, load_any_vehicle, plan_train
 from game.worlds import new_app
@@ -195,7 +195,7 @@ def test_a_con_finds_its_own_stock_and_repeated_ids_give_distinct_cars(tree, yar
     cars = [(c["vehicle"], c["flip"], c["missing"]) for c in yard.cars(path)]
     assert cars == [("x", False, False), ("x", True, False), ("#gone", False, True)]
     game = Simulation("test-track", path)
-    assert len(set(game.cars)) == 3
+    assert len(set(map(id, game.cars(Car)))) == 3
     assert game.app.read("speed_limit") == 20
     assert "#gone is absent from Some Folder" in str(game.problems[0])
 

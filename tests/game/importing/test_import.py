@@ -38,7 +38,8 @@ def collection(*features):
 
 def gpx(x, y, z):
     points = "".join(
-        f'<trkpt lat="{north / DEGREE_M:.7f}" lon="{east / DEGREE_M:.7f}"><ele>{up:.1f}</ele></trkpt>'
+        f'<trkpt lat="{north / DEGREE_M:.7f}" lon="{east / DEGREE_M:.7f}">'
+        f"<ele>{up:.1f}</ele></trkpt>"
         for east, north, up in zip(x, y, z, strict=True)
     )
     return f'<?xml version="1.0" encoding="UTF-8"?><gpx><trk><trkseg>{points}</trkseg></trk></gpx>'

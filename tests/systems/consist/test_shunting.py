@@ -18,7 +18,7 @@ from game.trains import load_consist, plan_train
 from systems.consist.damage import damage_of
 from systems.consist.expansion import plan_consist, spawn_consist
 from systems.consist.marshalling import plan_of
-from systems.consist.points import nearest_cars
+from systems.consist.points import nearest_cars, throw_points
 from systems.consist.totals import balancing_speed_mps, ruling_grade, totals_of
 from systems.core.entities import resource
 from systems.core.snapshot import state_hash, take_snapshot
@@ -62,6 +62,7 @@ def fetch(app, end):
     count = len(cars())
     creep(app, end, lambda: len(cars()) > count or nearest_cars(mine(), end)[0] < 15, kmh=12)
     creep(app, end, lambda: len(cars()) > count)
+    run(app, 5, train_brake="full_service")  # their empty pipe has vented ours
     run(app, 60, train_brake="release")
 
 
@@ -69,7 +70,7 @@ def test_attributes_take_effect(write):
     write(
         "rail yard/t.consist-or",
         """{"MaxSpeed": 40, "Items": [
-        {"Item": "class88", "Session": {"Fuel": "25%", "pantograph": "down", "reverser": "forward"}},
+        {"Item": "class88", "Session": {"Fuel": "25%", "pantograph": "down", "reverser": 1}},
         {"Item": "hopper", "Session": {"load": 0, "orientation": "reversed", "tags": "a, b"}},
         {"Item": "hopper", "Session": {"load": "30 t", "handbrake": true}},
         {"Item": "hopper", "Session": {"load": "full"}}]}""",
@@ -86,7 +87,7 @@ def test_attributes_take_effect(write):
 
 def test_split_rejoin_split_and_join_at_the_other_end():
     app = start(route="harbour-line", km=8.9)
-    app.do("jump", *place_at(resource(Route), 20.2))  # on the main line, beside Longmoor's loop
+    app.do("jump", mine(), *place_at(resource(Route), 20.2))  # beside Longmoor's loop
     (engine, *vans), mass_kg = cars(), mass_of(mine())
     app.do("uncouple", 3)
     creep(app, 1, lambda: nearest_cars(mine(), -1)[0] > 5)
@@ -144,14 +145,12 @@ def test_points_are_thrown_unless_occupied_or_locked():
     app.do("throw points")
     run(app, 3)
     assert points.reversed
-    app.do("jump", *place_at(resource(Route), 19.56))
+    app.do("jump", mine(), *place_at(resource(Route), 19.56))
     with pytest.raises(ValueError, match="standing on"):
         app.do("throw points", "Longmoor Up A")
     far = next(p for _, p in esper.get_component(Points) if p.turnout.name == "Longmoor Down B")
     far.locked = True
     app.remove_owner("")  # no signaller to give the route up
-    from systems.consist.points import throw_points
-
     with pytest.raises(ValueError, match="locked"):
         throw_points("Longmoor Down B")
 
