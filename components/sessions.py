@@ -112,3 +112,4 @@ class Beginning:
     hashed: ClassVar[bool] = False
     world: str = ""  # a snapshot's data, as JSON
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    tick: int = 0  # later than 0 once a file has been reloaded during the drive

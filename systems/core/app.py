@@ -32,6 +32,7 @@ class App:
         # Given the owner of code that raised; returns whether it was a mod's fault, and dealt with
         self.on_error: Callable[[str, Exception], bool] = lambda owner, error: False
         self.timed = False
+        self.refusal = ""  # if set, why `do` takes no commands: the world is only being watched
         self._registries: dict[str, Registry[Any]] = {}
         self._hooks: dict[Any, list[Hook]] = {}
         self._events: deque[object] = deque()
@@ -195,6 +196,8 @@ class App:
 
         A command refuses by raising ValueError, in words for the player, before changing anything.
         """
+        if self.refusal:
+            raise ValueError(self.refusal)
         self.activate()
         result = self.commands[command](*arguments)
         resource(Recording).inputs.append(Input(resource(Clock).ticks, command, arguments))
