@@ -23,7 +23,12 @@ from systems.train.formation import end_of
 
 def save_game(app: App, path: Path) -> None:
     snapshot = take_snapshot(app)
-    write_save(path, snapshot, {"folders": resource(Origin).folders, "name": resource(Origin).name})
+    write_save(path, snapshot, save_header())
+
+
+def save_header() -> dict[str, object]:
+    """What must be known of the current world before it can be made again."""
+    return {"folders": resource(Origin).folders, "name": resource(Origin).name}
 
 
 def open_save(path: Path, folders: Iterable[Path] = (), mods: Iterable[str] = ()) -> App:
