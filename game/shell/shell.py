@@ -54,12 +54,13 @@ class StartEntry(NamedTuple):
 
 @dataclass
 class Trial:
-    """What a test drive has put aside."""
+    """What a test drive or a replay has put aside."""
 
     app: App | None
     panels: list[Panel]
     pacer: Pacer
-    folder: tempfile.TemporaryDirectory[str]
+    back: str  # the label of the button that ends it
+    folder: tempfile.TemporaryDirectory[str] | None
 
 
 class Shell:
@@ -290,12 +291,19 @@ class Shell:
             # Naming the user's folder puts it below the draft, instead of above all.
             over = filter(Path.is_dir, (user_folder(), Path(folder.name)))
             app = launch(self.complete(replace(setup, content=(*setup.content, *over))))
-            self._equip(app)
-            self.trial = Trial(self.app, self.panels.open, self.pacer, folder)
-            self.panels.open = []
-            self._take(app)
+            self.put_aside(app, "Back to the editor", folder)
 
         self.later(job, "Preparing the test drive")
+
+    def put_aside(
+        self, app: App, back: str, folder: tempfile.TemporaryDirectory[str] | None = None
+    ) -> None:
+        """Between frames: `app` runs until `end_test_drive` brings back the game and its panels."""
+        self.end_test_drive()
+        self._equip(app)
+        self.trial = Trial(self.app, self.panels.open, self.pacer, back, folder)
+        self.panels.open = []
+        self._take(app)
 
     def end_test_drive(self) -> None:
         """Call it between frames: `shell.later(shell.end_test_drive)`."""
@@ -306,7 +314,8 @@ class Shell:
                 self.app.close()
             trial, self.trial = self.trial, None
             self.app, self.panels.open, self.pacer = trial.app, trial.panels, trial.pacer
-            trial.folder.cleanup()
+            if trial.folder:
+                trial.folder.cleanup()
             self.activate()
 
     def quit(self) -> None:

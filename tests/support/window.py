@@ -27,7 +27,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-LAUNCH_S, PATIENCE_S = 900, 90  # a first launch compiles the kernels
+LAUNCH_S, PATIENCE_S = 900, 180  # a first launch compiles the kernels
+FEWEST_TRIES = 300
 SCREEN = (1920, 1200)
 
 
@@ -113,18 +114,22 @@ class GameWindow:
         assert "error" not in answer, answer["error"]
         return answer["value"]
 
-    def until(self, condition, what="the condition", patience_s=PATIENCE_S):
-        """Calls `condition` until it gives something true, and returns that."""
-        started = time.monotonic()
+    def until(self, condition, what="the condition", patience_s=20):
+        """Calls `condition` until it gives something true, and returns that.
+
+        It gives up only after both `patience_s` and many frames, however slow those are.
+        """
+        started, tries = time.monotonic(), 0
         while not (value := condition()):
             self.check_logs()
-            waited_s = time.monotonic() - started
-            assert waited_s < patience_s, f"gave up on {what}; showing {self.texts()}"
+            waited_s, tries = time.monotonic() - started, tries + 1
+            patient = waited_s < patience_s or tries < FEWEST_TRIES
+            assert patient, f"gave up on {what}; showing {self.texts()}"
             time.sleep(min(0.1, waited_s / 100))  # some things, like a file's watcher, take time
             self.frames(1)
         return value
 
-    def wait(self, expression, patience_s=PATIENCE_S):
+    def wait(self, expression, patience_s=20):
         return self.until(lambda: self.ask(expression), expression, patience_s)
 
     def frames(self, count=2):

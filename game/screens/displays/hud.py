@@ -58,7 +58,7 @@ class Hud:
 
     def draw_status(self) -> None:
         shell = self.shell
-        if shell.trial and widgets.button("Back to the editor", primary=True):
+        if shell.trial and widgets.button(shell.trial.back, primary=True):
             shell.later(shell.end_test_drive)
         if shell.app and not shell.panels.screen:
             self._status_left = imgui.get_cursor_screen_pos().x
