@@ -3,6 +3,8 @@
 import json
 from bisect import bisect_left
 from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import ClassVar
 
 from components.sessions import Beginning
 from components.world import Clock, Input, Recording
@@ -23,41 +25,38 @@ def keep_beginning(app: App) -> None:
     """Replay starts from now. What the player did before is no longer needed."""
     set_resource(Beginning())
     set_resource(Recording())
+    set_resource(Checkpoints())
     snapshot = frozen_snapshot(app)
-    set_resource(Beginning(json.dumps(snapshot.data, separators=(",", ":")), snapshot.arrays))
+    world = json.dumps(snapshot.data, separators=(",", ":"))
+    set_resource(Beginning(world, snapshot.arrays, resource(Clock).ticks))
 
 
+@dataclass
 class Checkpoints:
-    """Snapshots of one drive, by tick, that shorten the way back to a moment of it."""
+    """Snapshots of a world's own past, by tick, that shorten the way back to a moment of it."""
 
-    def __init__(self) -> None:
-        self.by_tick: dict[int, Snapshot] = {}
+    transient: ClassVar[bool] = True
+    by_tick: dict[int, Snapshot] = field(default_factory=dict)
 
-    def take(self, app: App) -> Snapshot:
-        """Once there are too many, every other one is dropped."""
-        snapshot = self.by_tick[resource(Clock).ticks] = frozen_snapshot(app)
-        if len(self.by_tick) > MOST_CHECKPOINTS:
-            self.by_tick = dict(list(self.by_tick.items())[::2])
-        return snapshot
 
-    def up_to(self, tick: int) -> "Checkpoints":
-        """Those that still hold for a drive that goes another way after `tick`."""
-        kept = Checkpoints()
-        kept.by_tick = {at: snapshot for at, snapshot in self.by_tick.items() if at < tick}
-        return kept
+def take_checkpoint(app: App) -> Snapshot:
+    """Once there are too many, every other one is dropped."""
+    snapshot, kept = frozen_snapshot(app), resource(Checkpoints)
+    kept.by_tick[resource(Clock).ticks] = snapshot
+    if len(kept.by_tick) > MOST_CHECKPOINTS:
+        kept.by_tick = dict(sorted(kept.by_tick.items())[::2])
+    return snapshot
 
 
 class Replay:
-    """A second world that does again what was done in the first. It becomes the current one."""
+    """Does again, in a second world, what was done in the first. `rewind` makes that world."""
 
-    def __init__(self, original: App, checkpoints: Checkpoints | None = None) -> None:
+    def __init__(self, original: App) -> None:
         original.activate()
         self.original, self.beginning = original, resource(Beginning)
-        if not self.beginning.world:
-            raise ValueError("this game has no record of how it began")
+        self.checkpoints = resource(Checkpoints)
         self.inputs: list[Input] = list(resource(Recording).inputs)
-        self.last_tick, self.last_hash = resource(Clock).ticks, state_hash(original)
-        self.checkpoints = checkpoints or Checkpoints()
+        self.first_tick, self.last_tick = self.beginning.tick, resource(Clock).ticks
         self.app: App
         self._done = 0  # how many of the inputs
 
@@ -66,14 +65,21 @@ class Replay:
         self.app.activate()
         return resource(Clock).ticks
 
+    def checkpoint_before(self, tick: int) -> int:
+        return max((at for at in self.checkpoints.by_tick if at < tick), default=self.first_tick)
+
     def rewind(self, tick: int) -> App:
-        """A new world at the latest checkpoint before `tick`. The caller closes the old one."""
+        """A new current world at the last checkpoint before `tick`. The caller closes the old."""
         from game.saving import revive_like  # which needs this module to make a world
 
-        earlier = self.checkpoints.up_to(tick).by_tick
-        start = Snapshot(json.loads(self.beginning.world), self.beginning.arrays)
-        self.app = revive_like(self.original, earlier[max(earlier)] if earlier else start)
+        earlier = {at: past for at, past in self.checkpoints.by_tick.items() if at < tick}
+        if earlier:
+            start = earlier[max(earlier)]
+        else:
+            start = Snapshot(json.loads(self.beginning.world), self.beginning.arrays)
+        self.app = revive_like(self.original, start)
         set_resource(self.beginning)
+        set_resource(Checkpoints(earlier))
         self._done = len(resource(Recording).inputs)
         return self.app
 
@@ -90,11 +96,13 @@ class Replay:
             self._give_inputs(now)
 
     def _give_inputs(self, now: int) -> None:
+        refusal, self.app.refusal = self.app.refusal, ""
         while self._done < len(self.inputs) and self.inputs[self._done].tick <= now:
             given, self._done = self.inputs[self._done], self._done + 1
             with suppress(ValueError, KeyError):  # only if files or mods changed; `is_exact` tells
                 self.app.do(given.command, *given.arguments)
+        self.app.refusal = refusal
 
     def is_exact(self) -> bool:
         """At the end: whether this world is in the very state of the first."""
-        return state_hash(self.app) == self.last_hash
+        return state_hash(self.original) == state_hash(self.app)

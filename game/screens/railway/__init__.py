@@ -1,1 +1,1 @@
-"""The railway screens."""
+"""The screens of a working railway: jobs, the map, the debrief, replay and autosave."""

@@ -1,0 +1,141 @@
+"""Choosing an activity, or a train of a timetable."""
+
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from components.problems import ContentError
+from components.sessions import Service
+from game.formats.session_keys import SessionKeys
+from game.formats.sessions import SessionPlan, can_be_driven
+from game.formats.values import format_time
+from game.routes import list_routes
+from game.screens.railway.orders import what_to_do
+from game.screens.start import FIRST_DRIVE
+from game.sessions import list_sessions, read_session
+from game.setup import Setup
+from game.shell import theme, widgets
+from game.shell.dialogs import DOUBLE_CLICKS
+from game.shell.panels import Panel
+from game.shell.shell import Shell
+from game.shell.theme import em
+
+LIST_EM = 15.0
+
+
+class Activities(Panel):
+    title = "Activities and timetables"
+    modal = True
+    size = (52, 29)
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        names = {route.id.casefold(): route.name for route in list_routes(shell.content)}
+        self.by_route: dict[str, list[tuple[Path, SessionKeys]]] = {}
+        first, found = shell.content.find(FIRST_DRIVE), list_sessions(shell.content)
+        found.sort(key=lambda s: (s[0] != first, s[1].kind != "activity", s[1].name))
+        for path, keys in found:
+            route = keys.route or path.parent.name
+            self.by_route.setdefault(names.get(route.casefold(), route), []).append((path, keys))
+        self.path: Path | None = None
+        self.plan: SessionPlan | None = None
+        self.fault, self.symbol, self.search = "", "", ""
+        self._scroll = False
+        for sessions in list(self.by_route.values())[:1]:
+            self._choose(sessions[0][0])
+
+    def _choose(self, path: Path) -> None:
+        self.path, self.plan, self.fault, self._scroll = path, None, "", True
+        self.shell.library.activate()
+        try:
+            self.plan = read_session(self.shell.library, path)
+            self.symbol = self.plan.player
+        except ContentError as error:
+            self.fault = str(error)
+        finally:
+            self.shell.activate()
+
+    def draw(self) -> None:
+        below = -widgets.buttons_height()
+        imgui.begin_child("sessions", (em(LIST_EM), below), imgui.ChildFlags_.borders)
+        opened = self._list()
+        imgui.end_child()
+        imgui.same_line(spacing=em(0.9))
+        imgui.begin_child("about", (0, below))
+        if self.plan:
+            opened |= self._about(self.plan)
+        else:
+            widgets.text(self.fault, theme.DANGER)
+        imgui.end_child()
+        pressed = widgets.buttons("Drive", "Cancel", ready=self.plan is not None)
+        if pressed == "Cancel":
+            self.close()
+        elif self.plan and (pressed or opened):
+            self.close()
+            self.shell.start(Setup(file=str(self.path), train=self.symbol))
+
+    def _list(self) -> bool:
+        opened = False
+        for route, sessions in self.by_route.items():
+            widgets.section(route)
+            for path, keys in sessions:
+                label = f"{widgets.plain(keys.name)}##{widgets.plain(str(path))}"
+                if imgui.selectable(label, path == self.path, DOUBLE_CLICKS)[0]:
+                    opened = imgui.is_mouse_double_clicked(0)
+                    if path != self.path:
+                        self._choose(path)
+        return opened
+
+    def _about(self, plan: SessionPlan) -> bool:
+        keys = plan.keys
+        widgets.heading(keys.name, 1.4)
+        facts = [plan.route.name, keys.weather.capitalize()]
+        drivable = sorted(filter(can_be_driven, plan.services), key=lambda s: s.due_s or 0.0)
+        if keys.kind == "timetable":
+            facts.append(f"{len(plan.services)} train{'s' * (len(plan.services) > 1)}")
+        else:
+            facts += [_hours(service) for service in drivable if service.symbol == plan.player]
+        widgets.note("  ·  ".join(facts))
+        if keys.description:
+            widgets.text(keys.description)
+        if keys.kind == "timetable":
+            return self._trains(drivable)
+        if keys.briefing:
+            widgets.section("Briefing")
+            widgets.text(keys.briefing)
+        return False
+
+    def _trains(self, services: list[Service]) -> bool:
+        imgui.set_next_item_width(-1)
+        _, self.search = imgui.input_text_with_hint("##Search", "Search the trains", self.search)
+        rows = [(s.symbol, _hours(s), _journey(s)) for s in services if s.working.instructions]
+        rows = [row for row in rows if self.search.casefold() in " ".join(row).casefold()]
+        if rows and self.symbol not in (row[0] for row in rows):
+            self.symbol = rows[0][0]
+        opened = False
+        if imgui.begin_table("trains", 3, imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg):
+            imgui.table_setup_column("", imgui.TableColumnFlags_.width_fixed, em(4))
+            imgui.table_setup_column("", imgui.TableColumnFlags_.width_fixed, em(6))
+            for symbol, *details in rows:
+                imgui.table_next_column()
+                whole_row = DOUBLE_CLICKS | imgui.SelectableFlags_.span_all_columns
+                if imgui.selectable(widgets.plain(symbol), symbol == self.symbol, whole_row)[0]:
+                    self.symbol, opened = symbol, imgui.is_mouse_double_clicked(0)
+                if self._scroll and symbol == self.symbol:
+                    imgui.set_scroll_here_y()
+                for detail in details:
+                    imgui.table_next_column()
+                    imgui.text_unformatted(detail)
+            self._scroll = False
+            imgui.end_table()
+        return opened
+
+
+def _hours(service: Service) -> str:
+    booked = [t for i in service.working.instructions for t in (i.arrive_s, i.depart_s) if t]
+    ends = [service.due_s or 0.0, *(time_s + service.shift_s for time_s in booked[-1:])]
+    return " – ".join(map(format_time, ends))
+
+
+def _journey(service: Service) -> str:
+    return service.working.description or what_to_do(service.working.instructions[-1])

@@ -1,0 +1,209 @@
+"""The debrief: the score, the plots, and each penalty with a way back to just before it."""
+
+import numpy as np
+from imgui_bundle import ImVec4, imgui, implot
+
+from components.scoring import SCORE_ITEMS, Penalty, Scorecard
+from components.sessions import Beginning, Session
+from components.world import TICK_S, Clock, Origin, Outcome
+from game.editors.route.pen import Pen
+from game.formats.values import format_time
+from game.screens.displays.units import Units
+from game.screens.railway import charts
+from game.screens.railway.retry import retry
+from game.screens.railway.watching import watch
+from game.shell import theme, widgets
+from game.shell.panels import Panel
+from game.shell.shell import Shell
+from game.shell.theme import em
+from systems.core.entities import resource
+from systems.railway.scoring import LATE_S, minutes, points_left
+
+SCORE_EM = 21.0
+WATCH_FROM_S = 20.0  # before a penalty
+ENDINGS = {"": "So far", "arrived": "Complete", "derailed": "Derailed", "collided": "Collision"}
+_ROWS = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
+_FIXED, _STRETCH = imgui.TableColumnFlags_.width_fixed, imgui.TableColumnFlags_.width_stretch
+
+
+def _colour(share: float) -> ImVec4:
+    return theme.GOOD if share >= 0.85 else theme.ACCENT if share >= 0.5 else theme.DANGER
+
+
+class Debrief(Panel):
+    title = "Debrief"
+    full = True
+    needs_game = True
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.card, self.start_s = resource(Scorecard), resource(Clock).start_s
+        self.units = Units(shell.settings.imperial)
+        self.traces = {name: np.array(trace) for name, trace in self.card.traces.items()}
+        self.penalties = sorted(self.card.penalties, key=lambda penalty: penalty.tick)
+        self.whole_s = self.start_s, max(resource(Clock).time_s, self.start_s + 60)
+        self.shown = charts.Span(*self.whole_s)
+
+    def draw(self) -> None:
+        self._toolbar()
+        imgui.separator()
+        imgui.begin_child("score", (min(em(SCORE_EM), imgui.get_content_region_avail().x / 3), 0))
+        self._score()
+        self._stops()
+        imgui.end_child()
+        imgui.same_line(spacing=em(1.2))
+        imgui.begin_child("drive")
+        if self.traces:
+            rows = em(2.2) + em(2.2) * min(max(len(self.penalties), 1), 4)
+            height = max(imgui.get_content_region_avail().y - rows - em(4), em(9))
+            speeds = {"limit_mps": ("limit", theme.DANGER), "speed_mps": ("speed", theme.ACCENT)}
+            self._plot("Speed", "km/h", speeds, 0.58 * height)
+            forces = {"draft_n": ("pulling", theme.INFO), "buff_n": ("pushing", theme.WARNING)}
+            self._plot("Greatest coupler force", "kN", forces, 0.42 * height)
+        self._penalties()
+        imgui.end_child()
+
+    def _toolbar(self) -> None:
+        shell, watching = self.shell, bool(self.shell.app and self.shell.app.refusal)
+        if widgets.button("Back to the cab", primary=True):
+            self.close()
+        imgui.same_line()
+        if widgets.button("Watch the replay", enabled=not shell.trial):
+            self.close()
+            watch(shell)
+        imgui.same_line()
+        if widgets.button("Start again", enabled=not watching):
+            self.close()
+            retry(shell, 0, resource(Beginning).tick)
+        imgui.same_line(spacing=em(1.2))
+        with theme.font(bold=True):
+            imgui.text(f"Debrief: {resource(Session).name or resource(Origin).name}".strip(": "))
+
+    def _score(self) -> None:
+        card, outcome, left = self.card, resource(Outcome), points_left(self.card)
+        total, wrecked = sum(left.values()), outcome.ended not in ("", "arrived")
+        with theme.font(3.2, bold=True):
+            imgui.text_colored(theme.DANGER if wrecked else _colour(total / 100), f"{total:.0f}")
+        imgui.same_line()
+        imgui.begin_group()
+        imgui.dummy((0, em(0.2)))
+        widgets.heading(ENDINGS.get(outcome.ended, outcome.ended), 1.15)
+        widgets.note(f"out of {sum(SCORE_ITEMS.values())}")
+        imgui.end_group()
+        if wrecked:
+            widgets.text(outcome.why, theme.DANGER)
+        for item, worth in SCORE_ITEMS.items():
+            imgui.text(item.capitalize())
+            figure = f"{round(left[item], 1):g} / {worth}"
+            imgui.same_line(imgui.get_window_width() - imgui.calc_text_size(figure).x)
+            imgui.text_disabled(figure)
+            imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - em(0.25))
+            imgui.push_style_color(imgui.Col_.plot_histogram, _colour(left[item] / worth))
+            imgui.progress_bar(left[item] / worth, (-1, em(0.3)), "")
+            imgui.pop_style_color()
+        par = f"the job needs {card.par_j / 3.6e6:,.0f}" if card.par_j else "not judged"
+        widgets.note(
+            f"{self.units.text(card.distance_m, 'km', 1)} in {minutes(resource(Clock).elapsed_s)}."
+            f" {card.work_j / 3.6e6:,.0f} kWh at the rail ({par})."
+        )
+
+    def _stops(self) -> None:
+        if not self.card.stops:
+            return
+        widgets.section("Stops")
+        if not imgui.begin_table(
+            "stops", 3, _ROWS, (0, max(imgui.get_content_region_avail().y, em(5)))
+        ):
+            return
+        imgui.table_setup_column("", _STRETCH)
+        imgui.table_setup_column("", _FIXED)
+        imgui.table_setup_column("", _FIXED)
+        for stop in self.card.stops:
+            late_s, error_m = stop.late_s or 0.0, stop.error_m
+            timing = f"{minutes(late_s)} late" if late_s > LATE_S else "on time"
+            side = "past" if (error_m or 0.0) > 0 else "short"
+            mark = "" if error_m is None else f"{self.units.text(abs(error_m), 'm', 1)} {side}"
+            for cell, colour in (
+                (stop.place, theme.TEXT),
+                (
+                    timing * (stop.late_s is not None),
+                    theme.WARNING if late_s > LATE_S else theme.GOOD,
+                ),
+                (mark, theme.MUTED),
+            ):
+                imgui.table_next_column()
+                imgui.text_colored(colour, cell)
+        imgui.end_table()
+
+    def _plot(
+        self, title: str, unit: str, lines: dict[str, tuple[str, ImVec4]], height: float
+    ) -> None:
+        units, times = self.units, self.traces["time_s"]
+        imgui.text(f"{title}, {units.name(unit)}")
+        for label, colour in lines.values():
+            imgui.same_line(spacing=em(0.9))
+            imgui.text_colored(colour, f"— {label}")
+        values = {name: self.traces[name] * units.value(1.0, unit) for name in lines}
+        top, width = 1.15 * max(10.0, *map(np.max, values.values())), imgui.get_window_width()
+        with charts.chart(title, (-1, height)) as shown:
+            if not shown:
+                return
+            charts.clock_axis(self.shown, width)
+            implot.setup_axis_limits_constraints(charts.X, *self.whole_s)
+            implot.setup_axis_limits(charts.Y, 0, top, imgui.Cond_.always)
+            implot.setup_axis_format(charts.Y, "%4.0f")
+            for name, (_, colour) in lines.items():
+                charts.line(times, values[name], colour, fill=0.14 * (name != "limit_mps"))
+            implot.push_plot_clip_rect()
+            pen = Pen()
+            for number, penalty in enumerate(self.penalties, 1):
+                ends = [charts.pixel(self._time_of(penalty), y) for y in (0, top)]
+                pen.path(ends, theme.faded(theme.TEXT, 0.35), 1)
+                pen.label(ends[1], str(number), theme.TEXT, 0.7j)
+            implot.pop_plot_clip_rect()
+            if implot.is_plot_hovered():
+                at = int(np.abs(times - implot.get_plot_mouse_pos().x).argmin())
+                read = (f"{lines[n][0]} {units.text(self.traces[n][at], unit)}" for n in lines)
+                where = f"{format_time(times[at], True)}, {units.post(self.traces['km'][at])}"
+                imgui.set_tooltip("\n".join((where, *read)))
+
+    def _time_of(self, penalty: Penalty) -> float:
+        return self.start_s + penalty.tick * TICK_S
+
+    def _penalties(self) -> None:
+        widgets.section("Penalties")
+        if not self.penalties:
+            widgets.text("None.", theme.GOOD)
+        elif imgui.begin_table("penalties", 5, _ROWS):
+            for flags in (_FIXED, _FIXED, _STRETCH, _FIXED, _FIXED):
+                imgui.table_setup_column("", flags)
+            for number, penalty in enumerate(self.penalties, 1):
+                imgui.push_id(number)
+                self._penalty(number, penalty)
+                imgui.pop_id()
+            imgui.end_table()
+
+    def _penalty(self, number: int, penalty: Penalty) -> None:
+        shell, near = self.shell, f" ({penalty.where})" * bool(penalty.where)
+        where = f"{format_time(self._time_of(penalty), True)}, {self.units.post(penalty.km)}{near}"
+        for cell, colour in (
+            (f"{number}.", theme.MUTED),
+            (where, theme.MUTED),
+            (penalty.why, theme.TEXT),
+            (f"−{penalty.points:g}", theme.DANGER),
+        ):
+            imgui.table_next_column()
+            imgui.align_text_to_frame_padding()
+            (widgets.text(cell) if cell is penalty.why else imgui.text_colored(colour, cell))
+        imgui.table_next_column()
+        recorded = penalty.tick > resource(Beginning).tick
+        may_retry = recorded and not (shell.app and shell.app.refusal)
+        tip = f"Drive again from {minutes(penalty.lead_s)} before"
+        tip = tip if recorded else "The recording restarted when a file was reloaded"
+        if widgets.button("Retry", enabled=may_retry, help=tip):
+            self.close()
+            retry(shell, penalty.lead_s, penalty.tick)
+        imgui.same_line()
+        if widgets.button("Watch", enabled=recorded and not shell.trial):
+            self.close()
+            watch(shell, penalty.tick - round(WATCH_FROM_S / TICK_S))

@@ -1,0 +1,94 @@
+"""The card that says what to do next, how far off it is, and how the time stands."""
+
+import esper
+from imgui_bundle import ImVec4, imgui
+
+from components.railway import Movement
+from components.sessions import Duty
+from components.world import Clock
+from game.screens.displays import track_monitor
+from game.screens.displays.hud import BAR_EM, MARGIN_EM
+from game.screens.displays.sketch import RIGHT, Redrawn, Sketch
+from game.screens.displays.units import Units
+from game.screens.railway.orders import players_duty, what_to_do, when
+from game.shell import theme
+from game.shell.shell import Shell
+from game.shell.theme import em
+from systems.core.entities import resource
+from systems.railway.duties import booked_s, departure_s, goal_in_hand, to_mark_m
+from systems.railway.line import current_line
+from systems.railway.scoring import LATE_S, minutes
+
+WIDTH = track_monitor.WIDTH
+_LEFT, _RIGHT, _SMALL = 0.7, WIDTH - 0.7, 0.85
+NEAR_M = 1000.0
+
+
+class ObjectiveCard:
+    def __init__(self, shell: Shell) -> None:
+        self.shell = shell
+        self._card = Redrawn(self._sketch, 0.19)
+
+    def draw(self) -> None:
+        shell = self.shell
+        if "hud" in shell.settings.displays:
+            occasion = id(shell.app), shell.window.size, id(shell.settings)
+            self._card.draw(imgui.get_background_draw_list(), occasion)
+
+    def _sketch(self) -> Sketch:
+        shell, duty = self.shell, players_duty()
+        below = (track_monitor.HEIGHT + 0.35) * ("track monitor" in shell.settings.displays)
+        left, top = shell.window.size[0] - em(MARGIN_EM + WIDTH), em(BAR_EM + MARGIN_EM + below)
+        sketch = Sketch((round(left), round(top)))
+        if duty and duty.step < len(duty.instructions):
+            sketch.card(WIDTH, _draw_duty(sketch, duty, Units(shell.settings.imperial)) + 0.35)
+        return sketch
+
+
+def _draw_duty(sketch: Sketch, duty: Duty, units: Units) -> float:
+    """Returns how far down it reaches."""
+    instruction, movement = duty.instructions[duty.step], esper.try_component(duty.train, Movement)
+    distance = _distance(duty, movement, units) if movement else ""
+    room = _RIGHT - _LEFT - 0.4
+    room -= sketch.text(_RIGHT, 0.35, distance, theme.TEXT, bold=True, align=RIGHT).x
+    y = 0.35
+    y += sketch.text(_LEFT, y, what_to_do(instruction), theme.ACCENT, bold=True, wrap=room).y
+    booked, (standing, colour) = when(instruction, duty.shift_s), _standing(duty)
+    if duty.arrived_s is not None:
+        booked = ""
+    if booked or standing:
+        sketch.text(
+            _LEFT, y, booked.capitalize() or standing, theme.TEXT if booked else colour, _SMALL
+        )
+        y += sketch.text(_RIGHT, y, standing * bool(booked) or " ", colour, _SMALL, align=RIGHT).y
+    notes = [(f"Held: {movement.why}", theme.WARNING)] if movement and movement.waited_s else []
+    for following in duty.instructions[duty.step + 1 : duty.step + 2]:
+        words = what_to_do(following)
+        notes.append((f"Then {words[0].lower()}{words[1:]}", theme.MUTED))
+    for words, colour in notes:
+        y += sketch.text(_LEFT, y, words, colour, _SMALL, wrap=_RIGHT - _LEFT).y
+    return y
+
+
+def _distance(duty: Duty, movement: Movement, units: Units) -> str:
+    line, goal = current_line(), goal_in_hand(duty, movement)
+    if line is None or goal is None or not goal.marks or duty.arrived_s is not None:
+        return ""
+    short_m = to_mark_m(line.layout, movement, goal)
+    far = units.text(abs(short_m), *(("m", 0) if abs(short_m) < NEAR_M else ("km", 1)))
+    if goal.direction != movement.direction:
+        return f"{far} behind"
+    return f"{far} past" if short_m < -0.5 else far
+
+
+def _standing(duty: Duty) -> tuple[str, ImVec4]:
+    now_s = resource(Clock).time_s
+    if duty.arrived_s is not None:
+        wait_s = departure_s(duty) - now_s
+        return f"Right away in {minutes(wait_s)}" * (wait_s > 0), theme.INFO
+    due_s = booked_s(duty, duty.instructions[duty.step])
+    if due_s is None:
+        return "", theme.MUTED
+    if due_s >= now_s:
+        return f"in {minutes(due_s - now_s)}", theme.MUTED
+    return f"{minutes(now_s - due_s)} late", theme.WARNING if now_s - due_s > LATE_S else theme.TEXT

@@ -1,0 +1,48 @@
+"""A train's instructions, in the words that its driver is given."""
+
+import esper
+
+from components.sessions import Duty, Instruction
+from components.world import Player
+from game.formats.values import format_time
+from systems.core.entities import by_id, resource
+from systems.railway.scoring import minutes
+
+
+def clock(time_s: float) -> str:
+    """With seconds only where there are some."""
+    return format_time(time_s, seconds=bool(round(time_s) % 60))
+
+
+def players_duty() -> Duty | None:
+    """The one in hand, else the last."""
+    train = resource(Player).train
+    own = [duty for _, duty in by_id(esper.get_component(Duty)) if duty.train == train]
+    return min(own, key=lambda duty: duty.finished_s is not None, default=None)
+
+
+def what_to_do(instruction: Instruction) -> str:
+    place, cars = instruction.place, instruction.tag
+    return {
+        "stop": f"Stop at {place}",
+        "go to": f"Go to {place}",
+        "pass": f"Pass {place}",
+        "pick up": f"Pick up {cars}",
+        "drop off": f"Drop off {cars} at {place}",
+        "attach": f"Attach to {cars}",
+        "detach": f"Detach {cars}" + f" as {instruction.becomes}" * bool(instruction.becomes),
+        "wait": f"Wait for {cars}" if cars else f"Wait at {place}" if place else "Wait",
+    }[instruction.verb]
+
+
+def when(instruction: Instruction, shift_s: float = 0.0) -> str:
+    arrive, depart = (
+        "" if time_s is None else clock(time_s + shift_s)
+        for time_s in (instruction.arrive_s, instruction.depart_s)
+    )
+    if instruction.verb == "wait":
+        lasting = f"for {minutes(instruction.dwell_s)}" * bool(instruction.dwell_s)
+        return f"until {depart}" if depart else lasting
+    if instruction.verb == "pass":
+        return arrive or depart
+    return ", ".join(filter(None, (arrive and f"arrive {arrive}", depart and f"depart {depart}")))

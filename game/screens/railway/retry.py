@@ -1,0 +1,43 @@
+"""Going back to an earlier moment of the drive, to take over from there."""
+
+from components.world import TICK_S, Clock
+from game.formats.values import format_time
+from game.replay import Replay
+from game.shell import theme
+from game.shell.progress import draw_progress
+from game.shell.shell import Shell
+from systems.core.entities import resource
+from systems.core.models import player_cab
+
+TICKS_A_FRAME = 400  # of the progress bar
+
+
+def wind(shell: Shell, replay: Replay, tick: int, doing: str) -> None:
+    """Runs a replay on to `tick` behind a progress bar, so call it between frames."""
+    first = replay.tick
+    for reached in range(first + TICKS_A_FRAME, tick, TICKS_A_FRAME):
+        replay.run_to(reached)
+        draw_progress(shell, doing, (reached - first) / (tick - first))
+    replay.run_to(tick)
+
+
+def retry(shell: Shell, before_s: float, tick: int | None = None) -> None:
+    """The game as it was `before_s` before a tick (by default, now), paused."""
+
+    def job() -> None:
+        if shell.app is None:
+            return
+        replay = Replay(shell.app)
+        wanted = (replay.last_tick if tick is None else tick) - round(before_s / TICK_S)
+        app = replay.rewind(wanted)
+        wind(shell, replay, wanted, "Going back")
+        cab, time = player_cab(), format_time(resource(Clock).time_s, seconds=True)
+        for model in app.models.values():  # no key is holding these down now
+            if model.momentary and cab and app.read(model.name):
+                app.set(model.name, 0.0)
+        shell.adopt_now(app)
+        if shell.app is app:
+            shell.pacer.paused = shell.panels.dialog is None
+            shell.toast(f"Back at {time}", theme.ACCENT)
+
+    shell.later(job, "Going back")
