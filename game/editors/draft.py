@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from components.problems import ContentError
@@ -51,7 +52,7 @@ class Draft:
         self._gesture, self._redo = gesture, []
         for name, new in files.items():
             if name not in self.files:  # so that undo can go back past a save
-                original = self._saved(name, as_text=not isinstance(new, bytes))
+                original = self._original(name, new)
                 self._undo = [{name: original} | step for step in self._undo]
         self.files = self.files | files
         self.revision += 1
@@ -81,11 +82,7 @@ class Draft:
 
     @property
     def unsaved(self) -> Files:
-        return {
-            name: new
-            for name, new in self.files.items()
-            if new != self._saved(name, as_text=not isinstance(new, bytes))
-        }
+        return {name: new for name, new in self.files.items() if new != self._original(name, new)}
 
     def save(self) -> list[Path]:
         written = self.write_to(user_folder())
@@ -104,6 +101,13 @@ class Draft:
                 write_atomic(path, new)
                 written.append(path)
         return written
+
+    def _original(self, name: str, new: str | bytes | None) -> str | bytes | None:
+        """The file on disk in the form of `new`. One that is being deleted may be of either."""
+        if new is None:
+            with suppress(ContentError):
+                return self._saved(name, as_text=True)
+        return self._saved(name, as_text=isinstance(new, str))
 
     def _saved(self, name: str, as_text: bool) -> str | bytes | None:
         if (name, as_text) not in self._on_disk:
