@@ -89,7 +89,7 @@ def lay_branch(game, folder, name="Fernlea Branch", picture=lambda step: None):
     picture("scale")
     game.key("Return")
 
-    game.click("Lay track")
+    game.see("Click where the line starts")
     for count, pixel in enumerate(LINE):
         game.point(on_map(game, *pixel))
         if count == 5:

@@ -29,6 +29,7 @@ from game.trains import list_trains
 TOOLS_EM, PANEL_EM, PROFILE_EM = 6.4, 16.5, 7.5
 ZOOM_STEP = 1.3
 TEST_TRAIN = "light-engine"
+MOVING_HINT = "The wheel zooms. Drag with the right button to move about."
 _MAP_TOOLS = (ScaleMap, MoveMap)
 _GROUPS: dict[str, tuple[type[Tool], ...]] = {
     "Track": (
@@ -64,7 +65,7 @@ class RouteEditor(Editor):
         widgets.tip("The train for a test drive")
         imgui.same_line()
         _, self._from_here = imgui.checkbox("From the marker", self._from_here)
-        widgets.tip("Start the test drive where you last clicked the main line")
+        widgets.tip("Start the test drive at the red marker: where you last clicked the main line")
         imgui.same_line(spacing=em(1.2))
         if widgets.button("Map image", help="Put a scanned map under the track"):
             self.shell.open(
@@ -80,8 +81,9 @@ class RouteEditor(Editor):
             widgets.text("This route's files cannot be read. Correct them, then open it again.")
             self.inspector.problems()
             return
-        if not self._usable(self.tool):
-            self._choose(self._tools[Lay])
+        if self.tool.finished or not self._usable(self.tool):
+            self.tool.finished = False
+            self._choose(self._tools[Select if self.bench.laid.route else Lay])
         imgui.begin_child("tools", (em(TOOLS_EM), 0))
         self._toolbox()
         imgui.end_child()
@@ -92,7 +94,7 @@ class RouteEditor(Editor):
         imgui.end_child()
         imgui.same_line()
         imgui.begin_child("panel")
-        if imgui.collapsing_header("View from the marker"):
+        if imgui.collapsing_header("3D view from the red marker"):
             self.preview.draw()
         self._panel()
         imgui.end_child()
@@ -160,22 +162,26 @@ class RouteEditor(Editor):
                 bench.pointed_m = spot.at_m if spot.gap_px < placing.SNAP_PX else None
             elif bench.pointed_m is not None and self._status:
                 pen.dot(main.pixel(view, bench.pointed_m)[0], theme.ACCENT)
-            self._readout(pen)
+        self._readout()
         with theme.font(0.85):
             self.tool.use(pointer, Pen())
 
-    def _readout(self, pen: Pen) -> None:
-        """The figures of the track under the pointer."""
-        at_m, main, view = self.bench.pointed_m, self.bench.laid.way(MAIN), self.bench.view
+    def _readout(self) -> None:
+        figures, view = self._track_figures(), self.bench.view
+        words, colour = (figures, theme.TEXT) if figures else (MOVING_HINT, theme.MUTED)
+        with theme.font(0.85):
+            Pen().label(view.corner + view.size, words, colour, -1 - 1j)
+
+    def _track_figures(self) -> str:
+        """Of the track under the pointer."""
+        at_m, main = self.bench.pointed_m, self.bench.laid.way(MAIN)
         if at_m is None or main is None:
-            return
+            return ""
         here = np.array([at_m])
         (z, grade), curvature = main.line.heights.at(here), abs(main.line.plan.at(here)[1][0])
         curve = f"radius {1 / curvature:.0f} m" if curvature > 5e-5 else "straight"
         limit = f"{main.line.limits.at(here)[0] * 3.6:.0f} km/h"
-        words = f"km {at_m / 1000:.2f}    {z[0]:.1f} m    {grade[0]:+.1%}    {curve}    {limit}"
-        with theme.font(0.85):
-            Pen().label(view.corner + view.size, words, theme.TEXT, -1 - 1j)
+        return f"km {at_m / 1000:.2f}    {z[0]:.1f} m    {grade[0]:+.1%}    {curve}    {limit}"
 
     def _panel(self) -> None:
         if not imgui.begin_tab_bar("tabs"):

@@ -113,9 +113,13 @@ class Importing(Panel):
         _, self.name = imgui.input_text(widgets.field("Name"), self.name)
         help = "Count the kilometres from the other end"
         _, reverse = imgui.checkbox(widgets.field("Reverse", help), self.choices.reverse)
-        label = widgets.field("Steepest grade", "Cuttings and banks make up the difference")
+        label = widgets.field(
+            "Steepest grade", "Drag to change. Cuttings and banks make up the rest"
+        )
         flags = imgui.SliderFlags_.always_clamp
-        _, percent = imgui.slider_float(label, self.choices.steepest * 100, 0, 14, "%.1f%%", flags)
+        _, percent = imgui.drag_float(
+            label, self.choices.steepest * 100, 0.05, 0, 14, "%.1f%%", flags
+        )
         self.choices = replace(self.choices, reverse=reverse, steepest=percent / 100)
         if self.refusal:
             widgets.text(self.refusal, theme.DANGER)

@@ -29,6 +29,8 @@ COLOURS = {
 # How far to the left of its track each kind is drawn, and how wide, in pixels
 BANDS = {"bridge": (0, 11), "tunnel": (0, 11), "limit": (-15, 2.5), "wires": (15, 1.5)}
 PLATFORM_PX = 7.0
+SIGNAL_PX = 9.0
+FURTHEST_SIGNALS = 40.0  # metres a pixel; further out they would hide the line
 SCENERY_PX = -30.0
 MOST_HANDLES = 160
 HANDLES_APART_PX = 14.0
@@ -60,12 +62,13 @@ class Painter:
         for stroke in self._strokes:
             pen.vectors(*stroke)
         for item, place, toward in self.marks:
-            if item.kind in ("landmark", "signal", "scenery"):
-                pen.dot(
-                    place, theme.ACCENT if item.key == bench.selected else COLOURS[item.kind], 3.5
-                )
-            if item.kind == "signal":  # an arrow the way that its trains go
-                pen.line(place, place + 12 * toward * 1j, COLOURS["signal"], 2)
+            tint = (
+                theme.ACCENT if item.key == bench.selected else COLOURS.get(item.kind, theme.TEXT)
+            )
+            if item.kind == "signal":
+                pen.signal(place, toward, tint)
+            elif item.kind in ("landmark", "scenery"):
+                pen.dot(place, tint, 3.5)
         for corner, place in self.corners if with_corners else ():
             pen.handle(place, theme.ACCENT if corner == bench.selected else theme.INFO)
         with theme.font(0.82):
@@ -73,8 +76,8 @@ class Painter:
                 colour = theme.ACCENT if item.key == bench.selected else COLOURS.get(item.kind)
                 pen.label(place, caption_of(item), colour or _SIDE_TRACK, toward)
             for words, place, toward in self._posts:
-                pen.line(place, place + 7 * toward, theme.MUTED)
-                pen.label(place, words, theme.MUTED, toward)
+                if pen.label(place, words, theme.MUTED, toward):
+                    pen.line(place, place + 7 * toward, theme.MUTED)
             self._scale_bar(Pen())
 
     def _ground(self, pen: Pen) -> None:
@@ -153,6 +156,7 @@ class Painter:
             if own:
                 low_m, high_m = own.way.from_m, own.way.to_m
             small = 0 < high_m - low_m < 12 * view.m_per_px and item.kind != "platform"
+            small |= item.kind == "signal" and view.m_per_px > FURTHEST_SIGNALS
             if drawn is None or (small and item.key != bench.selected):
                 continue
             place, forward = drawn.pixel(view, (low_m + high_m) / 2)
@@ -161,7 +165,7 @@ class Painter:
                 SCENERY_PX if item.kind == "scenery" else 0
             )
             if item.kind == "signal":
-                aside_px = 9 * HEADINGS[item.spec.heading]
+                aside_px = SIGNAL_PX * HEADINGS[item.spec.heading]
             side = aside_px or (-1 if getattr(item.spec, "side", "") == "right" else 1)
             place += left * (
                 aside_px + PLATFORM_PX * side * (len(item.posts_m) > 1 and not aside_px)
@@ -200,12 +204,14 @@ class Painter:
 def _rank(item: Item) -> int:
     if item.kind == "landmark":
         return 2 if item.spec.kind in ("creek", "crossing") else 1
-    return 0 if item.kind == "platform" else 3
+    return {"platform": 0, "signal": 4}.get(item.kind, 3)
 
 
 def caption_of(item: Item) -> str:
     if item.kind == "limit":
         return f"{item.spec.speed_mps * 3.6:.0f} km/h"
+    if item.name.isdigit():
+        return f"{item.kind.title()} {item.name}"
     return str(item.spec.country) if item.kind == "scenery" else item.name
 
 

@@ -47,19 +47,25 @@ class Pen:
         self.list.add_circle_filled(vec(place), radius + 1.5, theme.packed(theme.NIGHT), 12)
         self.list.add_circle_filled(vec(place), radius, theme.packed(colour), 12)
 
+    def signal(self, place: complex, left: complex, colour: ImVec4) -> None:
+        """With a tail the way that its trains go. `left` is its driver's."""
+        self.line(place, place + 12j * left, colour, 2)
+        self.dot(place, colour, 3.5)
+
     def handle(self, place: complex, colour: ImVec4, half: float = 3.5) -> None:
         self.box(place - (half + 1.5) * (1 + 1j), place + (half + 1.5) * (1 + 1j), theme.NIGHT)
         self.box(place - half * (1 + 1j), place + half * (1 + 1j), colour)
 
-    def label(self, place: complex, words: str, colour: ImVec4, toward: complex = 0j) -> None:
-        """Centred on `place`, or set off from it in the direction `toward`."""
+    def label(self, place: complex, words: str, colour: ImVec4, toward: complex = 0j) -> bool:
+        """Centred on `place`, or set off from it in the direction `toward`. False if left out."""
         half = place_of(imgui.calc_text_size(words)) / 2 + em(0.2)
         middle = place + complex(toward.real * half.real, toward.imag * half.imag) + toward * 7
         for other, other_half in self._labels:
             gap, room = other - middle, other_half + half
             if abs(gap.real) < room.real and abs(gap.imag) < room.imag:
-                return
+                return False
         self._labels.append((middle, half))
         self.box(middle - half, middle + half, theme.faded(theme.NIGHT, 0.88), em(0.2))
         corner = middle - half + em(0.2)
         self.list.add_text((round(corner.real), round(corner.imag)), theme.packed(colour), words)
+        return True

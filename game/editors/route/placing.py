@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from components.scenery import COUNTRIES
-from game.editors.route import works
+from game.editors.route import signals, works
+from game.editors.route.painting import FURTHEST_SIGNALS, SIGNAL_PX
 from game.editors.route.pen import Pen
-from game.editors.route.tools import Pointer, Tool
+from game.editors.route.tools import DRAG_PX, Pointer, Tool
 from game.editors.route.view import Spot, rounded_post
 from game.formats.posts import LANDMARK_KINDS
 from game.formats.route_file import MAIN
@@ -17,7 +18,7 @@ FIRST_LIMIT_KMH = 40
 
 
 class Placing(Tool):
-    """One click on a track, and for most kinds a second."""
+    """One click on a track, and for most kinds a second; a drag does for both."""
 
     kind = ""
     clicks = 2
@@ -50,9 +51,10 @@ class Placing(Tool):
         pen.label(
             pointer.at + 12j, f"{track}km {works.km_text(spot.at_m)}{length}", theme.ACCENT, 1j
         )
+        dragged_out = pointer.released and abs(pointer.dragged) > 3 * DRAG_PX
         if pointer.pressed and self.clicks == 2 and not self.first:
             self.first = spot
-        elif pointer.pressed:
+        elif pointer.pressed or (self.first and dragged_out):
             first, self.first = self.first or spot, None
             self.place(first, spot, pointer)
 
@@ -202,7 +204,30 @@ class Wires(Bridge):
 
 class Signal(Placing):
     label, kind, clicks = "Signal", "signal", 1
-    help = "Click on the driver's left of the track. Once you place one, the game places none."
+    help = "Click beside the track, on the left as its driver sees it."
+
+    def options(self) -> None:
+        route = self.bench.laid.route
+        if route and not route.signals:
+            widgets.note(
+                "The grey signals are the game's. Add one, and all become yours to change."
+            )
+        elif widgets.button("Let the game place them", help="Removes every signal of this route"):
+            self.bench.attempt(signals.clear_signals)
+
+    def use(self, pointer: Pointer, pen: Pen) -> None:
+        bench, route, ways = self.bench, self.bench.laid.route, self.bench.laid.ways
+        assert route and ways
+        near = bench.view.m_per_px <= FURTHEST_SIGNALS
+        for site in signals.automatic_signals(route) if near else ():
+            drawn = bench.drawing.ways[ways.all[site.track]]
+            place, forward = drawn.pixel(bench.view, site.km * 1000)
+            left = -1j * forward * site.direction
+            pen.signal(place + SIGNAL_PX * left, left, theme.MUTED)
+        super().use(pointer, pen)
+
+    def place(self, first: Spot, last: Spot, pointer: Pointer) -> None:
+        self.bench.attempt(signals.add_signal, self.keys(first, last))
 
     def keys(self, first: Spot, last: Spot) -> dict[str, str]:
         heading = {"heading": "up" if last.side > 0 else "down"}

@@ -1,6 +1,7 @@
 """The main line's gradient profile as a graph, whose corners can be dragged."""
 
 import itertools
+from dataclasses import astuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -24,6 +25,7 @@ class ProfileGraph:
         self.bench = bench
         self._shown = (0.0, 1.0)  # as shares of the line's length
         self._held: int | None = None
+        self._followed: object = None  # the map's view
         self._corner, self._size = 0j, 1 + 1j  # of the plot, on the screen
         self._along_m, self._heights_m = (0.0, 1.0), (0.0, 1.0)
 
@@ -47,6 +49,7 @@ class ProfileGraph:
             corner + complex(em(2.8), em(0.3)),
             size - complex(em(3.6), em(1.4)),
         )
+        self._follow_map()
         if pointer.over or imgui.is_item_active():
             self._navigate(pointer)
         self._along_m = self._shown[0] * main.to_m, self._shown[1] * main.to_m
@@ -60,6 +63,16 @@ class ProfileGraph:
             pen.path(map(self.pixel, at_m.tolist(), z.tolist()), theme.GOOD, 2)
             self._corners(pointer, pen, main.line)
             self._cursor(pointer, pen, main.line)
+
+    def _follow_map(self) -> None:
+        """Whenever the map moves, the graph shows the stretch that is on it."""
+        view, main = self.bench.view, self.bench.drawing.of(MAIN)
+        if main is None or self._followed == astuple(view):
+            return
+        self._followed, which = astuple(view), main.samples(view)
+        seen_m = main.at_m[which[view.shows(view.on_screen(main.ground(view, which)))]]
+        if len(seen_m) > 1:
+            self._shown = float(seen_m[0]) / main.way.to_m, float(seen_m[-1]) / main.way.to_m
 
     def _navigate(self, pointer: Pointer) -> None:
         low, high = self._shown
@@ -136,6 +149,9 @@ class ProfileGraph:
 
     def _cursor(self, pointer: Pointer, pen: Pen, line: Line) -> None:
         bench, (low, high) = self.bench, self._heights_m
+        if self._along_m[0] <= bench.watched_m <= self._along_m[1]:
+            foot = self.pixel(bench.watched_m, low)
+            pen.line(foot, foot - 8j, theme.DANGER, 3)
         if pointer.over:
             bench.pointed_m = min(max(self._value(pointer.at)[0], 0.0), line.ends_m[1])
         if bench.pointed_m is not None and self._along_m[0] <= bench.pointed_m <= self._along_m[1]:

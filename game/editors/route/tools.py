@@ -19,6 +19,7 @@ from game.shell.dialogs import Prompt
 
 REACH_PX = 9.0
 DRAG_PX = 4.0
+FIRST_HINT = "Click where the line starts. To trace a map, first press Map image or drop one here."
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +40,7 @@ class Tool:
     help = ""
     shows_corners = False
     needs_track = True
+    finished = False  # set to hand over to the tool that usually comes next
 
     def __init__(self, bench: Bench, painter: Painter) -> None:
         self.bench, self.painter = bench, painter
@@ -80,11 +82,16 @@ class Lay(Tool):
     def __init__(self, bench: Bench, painter: Painter) -> None:
         super().__init__(bench, painter)
         self.line = MAIN
+        self._in_view = ""  # the line whose end has been brought into view
+
+    def cancel(self) -> bool:
+        self._in_view = ""
+        return False
 
     @property
     def hint(self) -> str:
         survey = self.bench.laid.survey(MAIN)
-        return self.help if survey and survey.rows else "Click where the line starts: kilometre 0."
+        return self.help if survey and survey.rows else FIRST_HINT
 
     def options(self) -> None:
         if len(self.bench.laid.lines) > 1:
@@ -94,6 +101,11 @@ class Lay(Tool):
     def use(self, pointer: Pointer, pen: Pen) -> None:
         bench = self.bench
         self.line = self.line if self.line in bench.laid.lines else MAIN
+        if self._in_view != self.line:
+            self._in_view = self.line
+            for end in bench.surveyor(self.line).points[-1:].tolist():
+                if not bench.view.shows(bench.view.on_screen(end)):
+                    bench.view.middle = end
         if not pointer.over:
             return
         change = bench.surveyor(self.line).extend(bench.view.on_ground(pointer.at))
@@ -244,7 +256,8 @@ class ScaleMap(Tool):
             raise ValueError("Give a distance from 1 m to 5,000 km")
         backdrop.place_map(self.bench.document, scale=real_m / drawn_m, about=about)
         self.bench.view.zoom(drawn_m / real_m, self.bench.view.pixel(about))
-        self.bench.shell.toast("The map is to scale. Now lay track.", theme.GOOD, "route")
+        self.bench.shell.toast("The map is to scale.", theme.GOOD, "route")
+        self.finished = True
 
 
 class MoveMap(Tool):

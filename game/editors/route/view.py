@@ -56,7 +56,7 @@ class View:
         span = complex(ground.real.max(), ground.imag.max()) - low
         self.middle = low + span / 2
         across, down = max(span.real, least_m), max(span.imag, least_m / 2)
-        self.m_per_px = 1.22 * max(across / self.size.real, down / self.size.imag)
+        self.m_per_px = 1.15 * max(across / self.size.real, down / self.size.imag)
 
     @property
     def spread(self) -> float:

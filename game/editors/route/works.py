@@ -48,11 +48,13 @@ def add_work(
     name: str,
     keys: Mapping[str, str],
     more: Files | None = None,
+    text: str = "",
 ) -> Key:
+    """`more` are files that change with it, and `text` stands for the route's own file."""
     section = f"{kind} {checked_name(name)}"
     if any(fold(item.section) == fold(section) for item in document.laid.items):
         raise ValueError(f"There is a {kind} named {name} already")
-    text = _with_section(document.draft.text(document.file), section, keys)
+    text = _with_section(text or document.draft.text(document.file), section, keys)
     document.change({document.file: text, **(more or {})})
     return kind, fold(section)
 

@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 
 from game.editors.draft import Draft
-from game.editors.route import alignment, gradients, works
+from game.editors.route import alignment, gradients, signals, works
 from game.editors.route.alignment import Surveyor, reshape
 from game.editors.route.document import RouteDocument
 from game.home import open_content
 from game.routes import load_route, route_figures, route_file
 from systems.core.content import STOCK
+from systems.railway.survey import survey
 from systems.track.geometry import place_at, pose_at
 from tests.support.routes import assert_joined, route_from
 
@@ -91,7 +92,7 @@ def test_a_survey_typed_any_way_is_edited_with_its_comments(write, survey):
     reshape(document, Surveyor(document.laid, "main", 8).move(1, before[1] + 100.5j))
     alignment.set_point(document, "main", 1, {"radius": 900})
     assert Surveyor(document.laid, "main", 8).points == pytest.approx(
-        before + [0, 100.5j, 0], abs=0.06
+        np.add(before, [0, 100.5j, 0]), abs=0.06
     )
     assert route_figures(document.laid.route)["min_radius_m"] == pytest.approx(900)
     text = document.draft.text(document.name_of("survey.csv"))
@@ -181,3 +182,19 @@ def test_heights_are_added_moved_and_deleted(write, profile):
     )
     with pytest.raises(ValueError, match="steepest allowed"):
         gradients.set_height(document, 1, (2200, 90))
+
+
+@pytest.mark.parametrize("route_id", ["harbour-line", "gladstone-moura"])
+def test_the_first_signal_joins_those_that_the_game_had_placed(route_id):
+    document = opened(route_id)
+    before = survey(document.laid.route)
+    signals.add_signal(document, {"km": "22.222"})
+    after = survey(document.laid.route)
+    sites = {site.name: site for site in after.sites}
+    assert len(sites) == len(before.sites) + 1
+    assert len(after.sections) == len(before.sections) + 1
+    for site in before.sites:
+        assert (sites[site.name].direction, sites[site.name].kind) == (site.direction, site.kind)
+        assert sites[site.name].point == pytest.approx(site.point, abs=1.1)
+    signals.clear_signals(document)
+    assert not document.draft.unsaved

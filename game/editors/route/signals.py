@@ -1,0 +1,50 @@
+"""A route has either the game's signals or its author's. These edits change over between them."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from components.route import Route, SignalSite
+from game.editors.route import works
+from game.editors.route.document import RouteDocument
+from game.formats.ini import remove_section
+from game.formats.route_file import MAIN
+from systems.railway.siting import Ruler
+from systems.railway.survey import survey
+
+
+@lru_cache(maxsize=1)
+def automatic_signals(route: Route) -> list[SignalSite]:
+    """Those that the game would place; none where the route lists its own, or wants none."""
+    if route.signals or route.signalling == "none":
+        return []
+    ruler, found = Ruler(route), []
+    for site in survey(route).sites:
+        inside = site.point - site.direction * 1e-3
+        track = int(route.segments["track"][ruler.segment_at(inside)])
+        found.append(SignalSite(site.name, track, ruler.km_at(inside), site.direction, site.kind))
+    return found
+
+
+def add_signal(document: RouteDocument, keys: Mapping[str, str]) -> works.Key:
+    """The first writes down those that the game chose, so that the line stays signalled."""
+    route, text = document.laid.route, document.draft.text(document.file)
+    assert route
+    if route.signalling == "none":
+        raise ValueError("This route's Signalling is set to none, so no signal would stand")
+    for site in automatic_signals(route):
+        track = route.tracks[site.track].name
+        text = (
+            f"{text.rstrip()}\n\n[signal {site.name}]\nkm = {site.km:.4f}\n"
+            + f"track = {track}\n" * (track != MAIN)
+            + f"heading = {'up' if site.direction > 0 else 'down'}\n"
+            + f"kind = {site.kind}\n" * (site.kind != "main")
+        )
+    return works.add_work(document, "signal", works.spare_name(document, "signal"), keys, text=text)
+
+
+def clear_signals(document: RouteDocument) -> None:
+    text = document.draft.text(document.file)
+    for item in document.laid.items:
+        if item.kind == "signal":
+            text = remove_section(text, item.section)
+    document.change({document.file: text})
