@@ -1,11 +1,36 @@
 """The decorator for compiled kernels."""
 
+import importlib
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.cpython.hashing  # gives the linker the symbols that hashing needs
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# This module would import scipy, just to learn whether there is a BLAS for `np.convolve`.
+_BLAS = "scipy.linalg.cython_blas"
+if _BLAS not in sys.modules:
+    sys.modules[_BLAS] = cast(Any, None)
+    importlib.import_module("numba.np.arraymath")
+    del sys.modules[_BLAS]
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """numba's own loads the whole compiler and scipy first, which takes a second."""
+        rtsys.initialize(target_context)
+        with suppress(OSError):
+            return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # with a full disk it is compiled again next time
+            super().save_overload(sig, data)
 
 
 def kernel(function: F) -> F:
@@ -14,4 +39,6 @@ def kernel(function: F) -> F:
     The cache notices a change only in the kernel's own file, so after editing a kernel that
     another file's kernel calls, touch that file too.
     """
-    return cast(F, numba.njit(cache=True, error_model="numpy")(function))
+    compiled: Any = numba.njit(error_model="numpy")(function)
+    compiled._cache = _Cache(function)
+    return cast(F, compiled)

@@ -54,6 +54,7 @@ class GameWindow:
             "GLOBALRAIL_HOME": str(self.home),
             "LP_NUM_THREADS": "0",  # threads would only add to the CPU time
             "PICTURE_EVERY": str(every),
+            "PYTHONDONTWRITEBYTECODE": "",
             "PYTHONPATH": str(ROOT),
             "SDL_VIDEODRIVER": "x11",
             "SDL_AUDIODRIVER": "dummy",

@@ -54,7 +54,7 @@ class Command:
 def _defaults(name: str, *keys: str) -> tuple[str, ...]:
     """A mod's key that no keyboard has leaves its control unbound."""
     found = []
-    for key in (*keys, MORE_DEFAULTS.get(name, "")):
+    for key in filter(None, (*keys, MORE_DEFAULTS.get(name))):
         try:
             found.append(parse_input(key))
         except ValueError:
