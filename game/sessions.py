@@ -223,3 +223,14 @@ def open_session(text: str, setup: Setup | None = None) -> App:
     app.run_hooks("launched", setup)
     app.deliver()
     return app
+
+
+def crowded_world() -> App:
+    """For the benchmark: 20 coal trains under way on double track, with 1,000 cars in all."""
+    text = "[session]\nkind = timetable\nroute = harbour-line\n"
+    for number in range(10):
+        km = 3.2 + 3.1 * number
+        for symbol, track, end in (("U", "main", "km 34"), ("D", "down", "km 1")):
+            text += f"[train {symbol}{number}]\nconsist = coal-half\nspeed = 40\n"
+            text += f"at = km {km:.1f} on {track}\n1 = go to {end} on {track}\nends = stays\n"
+    return open_session(text, Setup(train=NO_TRAIN))
