@@ -2,6 +2,7 @@
 
 Red holds a plant lit from the upper left and green from the upper right, each with its own
 shadows; blue marks wood. The game gives the colours. `systems/scenery/sprites.py` has the layout.
+Name some plants on the command line to paint only those again.
 """
 
 import math
@@ -16,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 from systems.scenery.sprites import ATLAS_PX, CELLS  # noqa: E402
 
+ATLAS = ROOT / "assets/scenery/plants.png"
 UP = np.array((0.0, 0.0, 1.0))
 LIGHTS = np.array([(-0.72, -0.32, 0.62), (0.72, -0.32, 0.62)])  # the viewer is at -y
 OVERSAMPLE = 2
@@ -42,8 +44,8 @@ class Plant:
             start = end
         return start, way
 
-    def strokes(self, starts, ends, width, normals):
-        shades = self.rng.uniform(0.8, 1.1, (len(starts), 1)) * self.rng.uniform(0.85, 1.08)
+    def strokes(self, starts, ends, width, normals, shade=1.0):
+        shades = self.rng.uniform(0.8, 1.1, (len(starts), 1)) * self.rng.uniform(0.85, 1.08) * shade
         widths = np.full((len(starts), 1), width)
         self.leaves.append(np.hstack([starts, ends, widths, normals, shades]))
 
@@ -118,7 +120,7 @@ def broadleaf(rng, at=(0, 0, 0), size=1.0, leaves=1.0):
     plant.branch(top, way, 3.2 * size, 0.3 * size, 3, 0.8, foliage)
     for bough in range(6):
         angle = bough * math.tau / 6 + rng.normal(0, 0.3)
-        out = unit(np.array((math.cos(angle), math.sin(angle), rng.uniform(0.3, 1.1))))
+        out = unit(np.array((math.cos(angle), math.sin(angle), rng.uniform(0.55, 1.1))))
         plant.branch(top, out, 2.3 * size, 0.2 * size, 2, 0.75, foliage)
     return plant
 
@@ -155,14 +157,14 @@ def bottle(rng):
 def palm(rng):
     plant = Plant(rng)
     top, _ = plant.limb(np.zeros(3), unit(UP + (0.08, 0, 0)), 10, 0.2, 0.7, 0.025)
-    along = np.linspace(0.1, 1, 46)[:, None]
-    for _ in range(30):
-        angle, rise = rng.uniform(0, math.tau), rng.uniform(-0.3, 1.35)
+    along = np.linspace(0.1, 1, 22)[:, None]
+    for frond in range(30):
+        angle, rise = 2.4 * frond, 1.45 - 0.068 * frond
         out = np.array((math.cos(angle), math.sin(angle), 0))
         spine = top + 3.4 * along * (out * math.cos(rise) + UP * (math.sin(rise) - 0.5 * along))
         for side in (-1, 1):
             leaflet = (np.cross(out, UP) * side + out * 0.5 - UP * 0.7) * np.sin(along * 2.7) * 0.5
-            plant.strokes(spine, spine + leaflet, 0.06, np.tile(unit(out + UP), (len(spine), 1)))
+            plant.strokes(spine, spine + leaflet, 0.055, np.tile(unit(out + UP), (len(spine), 1)))
     return plant
 
 
@@ -180,14 +182,15 @@ def shrub(rng, at=(0, 0, 0), size=1.0, leaves=1.0):
 
 
 def grass(rng):
+    """Tussocks, dark at the foot, with stalks that stand out from them."""
     plant = Plant(rng)
-    for _ in range(9):
-        foot, count = np.array((rng.uniform(-0.75, 0.75), rng.uniform(-0.3, 0.3), 0)), 55
-        at = foot + rng.normal(0, 0.05, (count, 3)) * (1, 1, 0)
-        way = unit(rng.normal(0, 0.27, (count, 3)) + UP)
-        step = rng.uniform(0.05, 0.2, (count, 1)) * (1.15 - 0.6 * abs(foot[0]))
-        for width in (0.016, 0.014, 0.012, 0.009):
-            plant.strokes(at, at + way * step, width, unit(way * (2, 2, 1) + (0, -0.5, 0)))
+    for x in np.linspace(-0.5, 0.5, 4) + rng.normal(0, 0.07, 4):
+        count, size = 46, rng.uniform(0.55, 1.15)
+        at = (x, rng.uniform(-0.3, 0.3), 0) + rng.normal(0, 0.03, (count, 3)) * (1, 1, 0)
+        way = unit(rng.normal(0, 0.26, (count, 3)) + UP)
+        step = (0.06 + 0.17 * rng.random((count, 1)) ** 2) * size
+        for width, shade in ((0.02, 0.5), (0.017, 0.75), (0.014, 1.0), (0.01, 1.2)):
+            plant.strokes(at, at + way * step, width, unit(way * (2, 2, 1) + (0, -0.5, 0)), shade)
             at, way = at + way * step, unit(way * (1.35, 1.35, 1))
     return plant
 
@@ -268,7 +271,7 @@ def limb_strokes(plant, pixel_m):
             ends = start + across * part * radius, end + across * part * end_radius
             points = np.linspace(*ends, pieces + 1)
             for a, b in zip(points, points[1:], strict=False):
-                shade = plant.rng.uniform(0.86, 1.08) * min(0.6 + 0.14 * a[2], 1)
+                shade = plant.rng.uniform(0.9, 1.02) * min(0.6 + 0.14 * a[2], 1)
                 rows.append((*a, *(b + (b - a) * 0.1), 2.5 * radius / strips, *unit(normal), shade))
     return np.reshape(rows, (-1, 11))
 
@@ -295,8 +298,10 @@ def paint(plant, size):
 
 def main():
     atlas = np.zeros((ATLAS_PX, ATLAS_PX, 4), np.uint8)
-    for name, cells in CELLS.items():
-        for number, (x, y, width, height, _) in enumerate(cells):
+    if sys.argv[1:]:
+        atlas = np.array(Image.open(ATLAS))
+    for name in sys.argv[1:] or CELLS:
+        for number, (x, y, width, height, _) in enumerate(CELLS[name]):
             rng = np.random.default_rng([number, *name.encode()])
             pixels, aspect = paint(GROWERS[name](rng), (width - 8, height - 4))
             atlas[y + 4 : y + height, x + 4 : x + width - 4] = pixels
@@ -309,8 +314,7 @@ def main():
     atlas[..., :3] = np.where(solid[..., None], atlas[..., :3], spread)
     steps = np.array((7.5, 7.5, 51, 51))  # few levels, for a small file
     atlas = (np.round(atlas / steps) * steps).astype(np.uint8)
-    (ROOT / "assets/scenery").mkdir(exist_ok=True)
-    Image.fromarray(atlas).save(ROOT / "assets/scenery/plants.png", optimize=True)
+    Image.fromarray(atlas).save(ATLAS)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,40 @@
 // The land and its water. FAR leaves out the detail that shows only close to.
-#include "lighting.glsl"
+#include "surface.glsl"
+
+// Without FINE a pixel reads the noise only once, so near by the broad patches come from vertices.
+#if defined(FINE) || defined(FAR)
+#define PIXEL_PATCHES
+VARYING vec2 green_woods;
+#else
+VARYING vec3 growth;
+#endif
+VARYING vec4 cover;  // fields (negative for streets), depth of water, bare, steepness
+VARYING vec3 earth;
+
+uniform sampler2D noise_map;
+
+const vec3 STRAW = vec3(0.265, 0.195, 0.078);
+const vec3 OLIVE = vec3(0.135, 0.140, 0.042);
+const vec3 SWARD = vec3(0.058, 0.112, 0.026);
+const vec3 RED_EARTH = vec3(0.25, 0.135, 0.072);
+const vec3 BROWN_EARTH = vec3(0.15, 0.118, 0.085);
+const vec3 GRIT = vec3(0.125, 0.118, 0.108);
+const vec3 SAND = vec3(0.40, 0.33, 0.21);
+const vec3 DRY_CANOPY = vec3(0.042, 0.056, 0.027);
+const vec3 LUSH_CANOPY = vec3(0.024, 0.052, 0.018);
+const vec3 SHALLOWS = vec3(0.030, 0.070, 0.058);
+const vec3 DEEPS = vec3(0.006, 0.040, 0.075);
+const vec3 SNOWFIELD = vec3(0.78);
+
+vec3 growing(vec4 broad, float green, float woods, float range) {
+    float patchy = green + 1.1 * (broad.g - 0.5);
+    vec3 grass = mix(mix(STRAW, OLIVE, ramp(0.05, 0.55, patchy)), SWARD, ramp(0.5, 1.1, patchy));
+    // Near by, woods only shade the ground. Far off, where few trees are drawn, it stands for them.
+    vec3 canopy = mix(DRY_CANOPY, LUSH_CANOPY, ramp(0.5, 0.9, green)) * (0.25 + 1.5 * broad.b);
+    woods = ramp(0.3, 0.6, woods + 0.6 * (broad.b - 0.5) + 0.5 * (broad.g - 0.5));
+    vec3 open = mix(grass, SNOWFIELD, SNOW);
+    return mix(open, canopy + 0.1 * SNOW, woods * (0.3 + 0.66 * ramp(120.0, 900.0, range)));
+}
 
 #ifdef VERTEX
 uniform vec3 offset;
@@ -9,88 +44,90 @@ in vec4 in_shape;  // height, slope east, slope north, green
 in vec4 in_cover;  // woods, fields, depth of water, bare (negative for paved)
 in vec4 in_coarse_shape;
 in vec4 in_coarse_cover;
-out vec3 position;
-out vec3 slope_green;
-out vec4 cover;
 
 void main() {
     vec2 place = in_place + offset.xy;
     float coarse = smoothstep(blend.x, blend.y, length(place));
     vec4 shape = mix(in_shape, in_coarse_shape, coarse);
-    cover = mix(in_cover, in_coarse_cover, coarse);
-    position = vec3(place, shape.x + offset.z);
-    slope_green = shape.yzw;
+    vec4 land = mix(in_cover, in_coarse_cover, coarse);
+    vec3 at = vec3(place, shape.x + offset.z);
 #ifdef SHADOW_PASS
-    position.z -= 0.3;
+    at.z -= 0.3;
 #endif
-    gl_Position = view_projection * vec4(position, 1.0);
+    float steep = ramp(0.1, 0.5, dot(shape.yz, shape.yz));
+    cover = vec4(land.y * step(SNOW, 0.5), land.z, abs(land.w) + 0.12 * (1.0 - shape.w), steep);
+    earth = mix(mix(RED_EARTH, BROWN_EARTH, ramp(0.4, 0.9, shape.w)), GRIT, 0.85 * ramp(0.0, -0.2, land.w));
+    earth = mix(earth * (1.0 - 0.35 * WET), SNOWFIELD, SNOW * (0.9 - 0.7 * steep));
+#ifdef PIXEL_PATCHES
+    green_woods = vec2(shape.w, land.x);
+#else
+    vec4 broad = textureLod(noise_map, (place + EYE.xy) / 512.0, 2.0);
+    growth = growing(broad, shape.w, land.x, length(place));
+    cover.z -= 0.75 * (broad.g - 0.5);
+#endif
+    expose(at, vec3(-shape.yz * step(land.z, 0.0), 1.0), 1.0);
 }
 #endif
 
 #if defined(FRAGMENT) && defined(SHADOW_PASS)
 void main() {}
 #elif defined(FRAGMENT)
-uniform sampler2D noise_map;
-in vec3 position;
-in vec3 slope_green;
-in vec4 cover;
 out vec4 colour;
 
-const vec3 STRAW = vec3(0.345, 0.265, 0.105);
-const vec3 OLIVE = vec3(0.175, 0.195, 0.055);
-const vec3 SWARD = vec3(0.085, 0.165, 0.035);
-const vec3 RED_EARTH = vec3(0.32, 0.17, 0.085);
-const vec3 BROWN_EARTH = vec3(0.19, 0.14, 0.095);
-const vec3 GRIT = vec3(0.20, 0.18, 0.155);
-const vec3 SAND = vec3(0.46, 0.38, 0.25);
-const vec3 DRY_CANOPY = vec3(0.060, 0.080, 0.036);
-const vec3 LUSH_CANOPY = vec3(0.034, 0.075, 0.024);
-const vec3 SHALLOWS = vec3(0.045, 0.105, 0.085);
-const vec3 DEEPS = vec3(0.008, 0.055, 0.10);
-
-vec3 crop(vec2 world) {
-    vec2 plot = mod(floor(vec2(world.x + 0.25 * world.y, world.y - 0.25 * world.x) / 256.0), 8.0);
-    float which = fract(dot(plot, vec2(0.37, 0.61)) + plot.x * plot.y * 0.23);
-    vec3 growing = mix(vec3(0.11, 0.19, 0.04), vec3(0.46, 0.34, 0.11), step(0.62, which));
-    return mix(vec3(0.15, 0.095, 0.06), growing, step(0.2, which)) * (0.8 + 0.4 * fract(which * 7.0));
+// The pattern of plots repeats in eight each way, and so within the distance that EYE wraps at.
+vec3 crop(vec2 plots) {
+    vec2 plot = floor(plots);
+    float which = fract(plot.x * (0.375 + 0.125 * plot.y) + 0.625 * plot.y);
+    vec3 sown = which > 0.55 ? vec3(0.36, 0.26, 0.085) : vec3(0.085, 0.135, 0.032);
+    return (which > 0.1 ? sown : vec3(0.14, 0.09, 0.058)) * (0.75 + 0.4 * which);
 }
 
 void main() {
     vec2 world = position.xy + EYE.xy;
+    float bare = cover.z;
+#ifdef PIXEL_PATCHES
     float range = length(position.xy);
-    vec4 broad = texture(noise_map, world / 512.0);
+    vec4 broad = texture(noise_map, world / 512.0, 0.5 * SHARPER);
+    vec3 albedo = growing(broad, green_woods.x, green_woods.y, range);
+    bare -= 0.75 * (broad.g - 0.5);
+#else
+    vec3 albedo = growth;
+#endif
+    vec2 plots = vec2(world.x + 0.25 * world.y, world.y - 0.25 * world.x) / 256.0;
+    vec3 sown = crop(plots);
 #ifdef FAR
-    vec4 fine = vec4(0.5);
+    albedo = mix(cover.x > 0.47 ? sown : albedo, earth, ramp(0.3, 0.55, bare));
 #else
-    vec4 fine = texture(noise_map, world / 16.0);
+    vec4 fine = texture(noise_map, world / 16.0, SHARPER) - 0.5;
+    albedo *= 1.0 + fine.g * vec3(1.15, 0.6, 0.5) * (1.0 - SNOW);
+    float strata = abs(fract(0.7 * (position.z + EYE.z) + 1.3 * fine.g + 0.9 * fine.b) - 0.5) - 0.25;
+    vec3 soil = earth * (1.0 + 0.5 * fine.a + cover.w * (1.1 * strata + 0.55 * fine.b));
+    albedo = mix(cover.x > 0.47 ? sown : albedo, soil, ramp(0.36, 0.5, bare - 0.5 * (fine.g + fine.r)));
+    albedo *= 1.0 + fine.r * (1.5 - 1.2 * SNOW);
 #endif
-    float mottle = broad.g + 0.55 * (fine.g - 0.5) - 0.5;
-    float green = slope_green.z + 0.9 * mottle;
-    vec3 albedo = mix(mix(STRAW, OLIVE, ramp(0.05, 0.55, green)), SWARD, ramp(0.5, 1.1, green));
-    albedo = mix(albedo, crop(world), ramp(0.45, 0.5, cover.y));
-    float steep = dot(slope_green.xy, slope_green.xy);
-    float bare = abs(cover.w) - 0.75 * mottle - 0.5 * (fine.r - 0.5) + 0.12 * (1.0 - slope_green.z);
-    vec3 earth = mix(mix(RED_EARTH, BROWN_EARTH, ramp(0.4, 0.9, slope_green.z)), GRIT, step(cover.w, 0.0) * 0.8);
-    albedo = mix(albedo, earth * (0.7 + 0.6 * fine.a), ramp(0.3, 0.55, bare));
-    albedo = mix(albedo, SAND, ramp(-0.9, -0.4, cover.z));
-    albedo *= 0.45 + 1.1 * fine.r;
-    // Near by, woods only shade the ground. Far off, where few trees are drawn, it stands for them.
-    vec3 canopy = mix(DRY_CANOPY, LUSH_CANOPY, ramp(0.5, 0.9, slope_green.z)) * (0.25 + 1.5 * broad.b);
-    float woods = ramp(0.3, 0.6, cover.x + 0.6 * (broad.b - 0.5) + 0.5 * (broad.g - 0.5));
-    albedo = mix(albedo, canopy, woods * (0.22 + 0.74 * ramp(120.0, 900.0, range)));
-    albedo = mix(albedo, vec3(0.8), SNOW * ramp(-0.3, 0.3, SNOW - 0.5 * steep - 0.6 * woods - mottle));
-
-    float water = ramp(0.0, 0.08, cover.z);
-    albedo = mix(albedo * (1.0 - 0.3 * WET), mix(SHALLOWS, DEEPS, ramp(0.5, 4.5, cover.z)), water);
-    vec3 normal = normalize(vec3(-slope_green.xy * (1.0 - water), 1.0));
-    float sun = sunlit(position, normal);
-    vec3 light = albedo * falling(normal, position, sun, 1.0);
+    float water = ramp(0.0, 0.08, cover.y);
+    albedo = mix(albedo, SAND, ramp(-0.9, -0.4, cover.y));
+    albedo = mix(albedo, mix(SHALLOWS, DEEPS, ramp(0.5, 4.5, cover.y)), water);
 #ifdef FINE
-    vec2 ripple = texture(noise_map, world / 64.0 + TIME / 300.0).rg + fine.ga + broad.rg - 1.5;
-    light += 0.8 * water * mirrored(normalize(vec3(ripple * 0.22, 1.0)), position, sun);
-#else
-    light += water * mix(ZENITH, HORIZON, 0.45 + mottle) * (0.08 + 0.25 * ramp(10.0, 400.0, range));
+    vec2 wide = fwidth(world) + 0.01;
+    vec2 street = clamp((3.5 - abs(mod(world + 16.0, 64.0) - 32.0)) / wide + 0.5, 0.0, 1.0);
+    float tarred = max(street.x, street.y) * ramp(-0.15, -0.2, cover.x) * ramp(14.0, 5.0, wide.x + wide.y);
+    albedo = mix(albedo, vec3(0.06, 0.06, 0.065), tarred * (1.0 - water));
+    vec3 normal = normalize(normal_open.xyz);
+    float sun = sunlit(position, normal);
+    vec2 ripple = texture(noise_map, world / 64.0 + TIME / 300.0).rg + broad.rg - 1.0;
+#ifndef FAR
+    ripple += fine.ga;
+    float furrow = sin(plots.x * 256.0 * 3.1416) * ramp(1.2, 0.2, wide.x + wide.y);
+    albedo *= 1.0 + 0.16 * furrow * step(0.47, cover.x) * (1.0 - water);
+    float towards_light = texture(noise_map, (world + 0.12 * TO_LIGHT.xy) / 16.0, SHARPER).b - 0.5;
+    sun *= max(1.0 + 2.6 * cover.w * ramp(0.3, 0.6, bare) * (fine.b - towards_light), 0.0);
 #endif
+    vec3 light = albedo * (falling(normal, position, sun, 1.0) + LAMP_COLOUR * (0.5 * NIGHT * tarred));
+    light += 0.62 * water * mirrored(normalize(vec3(ripple * 0.22, 1.0)), position, sun);
     colour = vec4(fogged(light, position, 1.0), 1.0);
+#else
+    colour = vec4(lit(albedo + 0.06 * water * HORIZON, 0.0, 0.0), 1.0);
+#endif
 }
 #endif

@@ -6,7 +6,7 @@ const vec3 LAMP_COLOUR = vec3(1.0, 0.78, 0.46);
 
 // From linear light to the screen, with a soft shoulder.
 vec3 toned(vec3 light) {
-    return sqrt(light * inversesqrt(light * light + 0.62) * 1.06);
+    return sqrt(light * inversesqrt(light * light * 0.89 + 0.62));
 }
 
 vec3 haze_colour(vec3 ray) {
@@ -54,15 +54,18 @@ float sunlit(vec3 position, vec3 normal) {
 float sunlit(vec3 position, vec3 normal) { return 1.0; }
 #endif
 
-vec3 headlight(vec3 position, vec3 normal) {
+float beam(vec3 position) {
     vec3 ray = position - HEADLIGHT_AT;
     float range2 = dot(ray, ray) + 0.01;
-    ray *= inversesqrt(range2);
-    float aim = dot(ray, HEADLIGHT_AIM);
-    float core = ramp(0.965, 1.0, aim);
-    float spill = ramp(0.55, 1.0, aim);
-    float beam = core * core * 5200.0 / (range2 + 2600.0) + spill * spill * 130.0 / (range2 + 160.0);
-    return HEADLIGHT_COLOUR * (HEADLIGHT * beam * (0.42 + 0.4 * max(-dot(ray, normal), 0.0)));
+    float aim = max(dot(ray, HEADLIGHT_AIM), 0.0);
+    aim *= aim / range2;  // the squared cosine of the angle off the beam
+    float core = max(aim * 16.0 - 15.0, 0.0);
+    return HEADLIGHT * (core * core * 9000.0 + aim * aim * 1100.0) / (range2 + 2600.0);
+}
+
+vec3 headlight(vec3 position, vec3 normal) {
+    float facing = max(dot(normalize(HEADLIGHT_AT - position), normal), 0.0);
+    return HEADLIGHT_COLOUR * (beam(position) * (0.45 + 0.3 * facing));
 }
 
 vec3 skylight(vec3 normal) {
@@ -70,10 +73,15 @@ vec3 skylight(vec3 normal) {
     return mix(bounce, AMBIENT, normal.z * 0.5 + 0.5);
 }
 
-// The light that falls on a matt surface. `sun` is the share of the sun that reaches it.
-vec3 falling(vec3 normal, vec3 position, float sun, float open) {
+// `sun` is the share of the sun that reaches the surface.
+vec3 daylit(vec3 normal, float sun, float open) {
     vec3 direct = SUN_LIGHT * (max(dot(normal, TO_LIGHT), 0.0) * sun * ramp(0.85, 1.0, open));
-    return direct + skylight(normal) * open + headlight(position, normal) + 0.002;
+    return direct + skylight(normal) * open + 0.002;
+}
+
+// The light that falls on a matt surface.
+vec3 falling(vec3 normal, vec3 position, float sun, float open) {
+    return daylit(normal, sun, open) + headlight(position, normal);
 }
 
 // What a smooth surface mirrors: the sky, and a highlight from the sun.

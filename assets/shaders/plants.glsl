@@ -46,7 +46,7 @@ void main() {
     bark = mix(vec3(0.035, 0.026, 0.02), vec3(0.62, 0.56, 0.47), in_leaf.w) * clear;
     float from_right = 0.5 + 0.62 * dot(TO_LIGHT.xy, right) * in_mirror_height.x;
     float behind = dot(TO_LIGHT.xy, away);
-    sides = vec3(vec2(1.0 - from_right, from_right) * (0.82 - 0.5 * behind), 0.1 * max(-behind, 0.0));
+    sides = vec3(vec2(1.0 - from_right, from_right) * (0.82 - 0.5 * behind), 0.04 * max(-behind, 0.0));
     fill = AMBIENT + headlight(middle - vec3(0.0, 0.0, 0.3 * in_mirror_height.y), vec3(-away, 0.0));
     gl_Position = view_projection * vec4(position, 1.0);
     position += TO_LIGHT * 0.75 * in_mirror_height.y;  // out of its own shadow, which is painted in
@@ -76,7 +76,7 @@ void main() {
 #endif
 #ifndef SHADOW_PASS
     float direct = max(dot(texel.rg * texel.rg, sides.xy) - 0.06, 0.0) + sides.z;
-    vec3 light = SUN_LIGHT * (direct * sun * 1.15) + fill * (0.62 * (texel.r + texel.g));
+    vec3 light = SUN_LIGHT * (direct * sun * 0.95) + fill * (0.52 * (texel.r + texel.g));
     colour = vec4(toned(mix(leaf, bark, texel.b) * light + haze), alpha);
 #endif
 }

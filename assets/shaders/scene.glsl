@@ -19,29 +19,74 @@ layout(std140, row_major) uniform Scene {
     vec4 scene_wind;
 };
 
-#define TO_LIGHT scene_source.xyz  // the sun by day and the moon by night
-#define NIGHT scene_source.w
-#define SUN_LIGHT scene_direct.rgb
-#define CLOUD scene_direct.w
-#define AMBIENT scene_ambient.rgb
-#define WET scene_ambient.w
-#define ZENITH scene_zenith.rgb
-#define SNOW scene_zenith.w
-#define HORIZON scene_horizon.rgb
-#define HAZE_PER_M scene_horizon.w
-#define SUN_GLOW scene_glow.rgb
-#define TIME scene_glow.w
-#define TO_SUN scene_sun.xyz
-#define PIXELS_PER_RAD scene_sun.w
-#define EYE scene_eye.xyz  // x and y wrap every 8192 m
-#define IN_TUNNEL scene_eye.w
-#define HEADLIGHT_AT scene_lamp.xyz
-#define HEADLIGHT scene_lamp.w
-#define HEADLIGHT_AIM scene_beam.xyz
-#define RIGHT scene_right.xyz
-#define UP scene_up.xyz
-#define WIND scene_wind.xy
-#define CLOUD_SHIFT scene_wind.zw
+#ifdef VERTEX
+#define VARYING out
+#else
+#define VARYING in
+#endif
+
+// Without anisotropic filtering, the ground is kept from blurring by reading a finer mipmap.
+#ifdef SOFTWARE
+#define SHARPER -1.3
+#else
+#define SHARPER 0.0
+#endif
+
+// A software rasteriser takes five times as long to read a uniform for a pixel as to read an
+// output of the vertex shader. So there the figures are handed on, and the linker drops the unused.
+#ifdef SOFTWARE
+flat VARYING vec4 handed_source, handed_direct, handed_ambient, handed_zenith, handed_horizon, handed_glow;
+flat VARYING vec4 handed_sun, handed_eye, handed_lamp, handed_beam, handed_right, handed_up, handed_wind;
+#endif
+#if defined(SOFTWARE) && defined(FRAGMENT)
+#define SCENE(name) handed_##name
+#else
+#define SCENE(name) scene_##name
+#endif
+#if defined(SOFTWARE) && defined(VERTEX)
+void own_main();
+void main() {
+    handed_source = scene_source;
+    handed_direct = scene_direct;
+    handed_ambient = scene_ambient;
+    handed_zenith = scene_zenith;
+    handed_horizon = scene_horizon;
+    handed_glow = scene_glow;
+    handed_sun = scene_sun;
+    handed_eye = scene_eye;
+    handed_lamp = scene_lamp;
+    handed_beam = scene_beam;
+    handed_right = scene_right;
+    handed_up = scene_up;
+    handed_wind = scene_wind;
+    own_main();
+}
+#define main own_main
+#endif
+
+#define TO_LIGHT SCENE(source).xyz  // the sun by day and the moon by night
+#define NIGHT SCENE(source).w
+#define SUN_LIGHT SCENE(direct).rgb
+#define CLOUD SCENE(direct).w
+#define AMBIENT SCENE(ambient).rgb
+#define WET SCENE(ambient).w
+#define ZENITH SCENE(zenith).rgb
+#define SNOW SCENE(zenith).w
+#define HORIZON SCENE(horizon).rgb
+#define HAZE_PER_M SCENE(horizon).w
+#define SUN_GLOW SCENE(glow).rgb
+#define TIME SCENE(glow).w
+#define TO_SUN SCENE(sun).xyz
+#define PIXELS_PER_RAD SCENE(sun).w
+#define EYE SCENE(eye).xyz  // x and y wrap every 8192 m
+#define IN_TUNNEL SCENE(eye).w
+#define HEADLIGHT_AT SCENE(lamp).xyz
+#define HEADLIGHT SCENE(lamp).w
+#define HEADLIGHT_AIM SCENE(beam).xyz
+#define RIGHT SCENE(right).xyz
+#define UP SCENE(up).xyz
+#define WIND SCENE(wind).xy
+#define CLOUD_SHIFT SCENE(wind).zw
 
 // Gamma is taken to be 2, which costs one instruction each way.
 vec3 linear(vec3 colour) { return colour * colour; }

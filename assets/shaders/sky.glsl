@@ -29,11 +29,11 @@ vec3 night_lights(vec3 ray) {
     chance = fract((chance.xxy + chance.yxx) * chance.zyx);
     float off_px = length(normalize(cell + 0.25 + 0.5 * chance) - ray) * PIXELS_PER_RAD;
     float size = fract(chance.x * 71.0 + chance.y * 13.0);
-    size *= size * size;
-    float star = ramp(1.3, 0.2, off_px) * size * size * size * ramp(0.02, 0.25, ray.z);
+    float star = ramp(1.1, 0.1, off_px) * (0.03 * pow(size, 5.0) + pow(size, 90.0));
+    star *= ramp(0.02, 0.3, ray.z) * min(PIXELS_PER_RAD / 800.0, 1.0);
     float off_moon = length(ray + TO_SUN);
     float moon = ramp(0.0125, 0.011, off_moon) * 2.5 + 0.0001 / (0.002 + off_moon * off_moon);
-    return vec3(0.85, 0.9, 1.0) * (0.8 * star + moon) * ramp(-0.06, -0.2, TO_SUN.z);
+    return mix(vec3(0.8, 0.88, 1.0), vec3(1.0, 0.9, 0.8), chance.z) * (0.8 * star + moon) * ramp(-0.06, -0.2, TO_SUN.z);
 }
 #endif
 
@@ -53,18 +53,19 @@ void main() {
     light += halo + lights * ramp(0.9, 0.6, CLOUD);
 
     vec2 uv = (ray.xy * (CLOUD_BASE_M / (height + 0.11)) + CLOUD_SHIFT) / CLOUD_TILE_M;
-    float thick = texture(noise_map, uv).a;
+    float thick = texture(noise_map, uv, 0.5 * SHARPER).a;
     float edge = 0.80 - 0.72 * CLOUD;
 #ifdef FINE
     // Cloud is bright where there is less of it towards the sun, or overhead.
     vec2 step_uv = TO_LIGHT.xy * 0.007 - ray.xy * 0.008;
     float bright = 0.62 + 3.2 * (thick - texture(noise_map, uv + step_uv, 1.0).a);
-    thick += 0.10 * (texture(noise_map, uv * 5.0).a - 0.5);
-    bright = clamp(bright - 1.3 * (thick - edge - 0.1), 0.0, 1.0);
+    float wisps = texture(noise_map, uv * 5.0, SHARPER).a + 0.5 * texture(noise_map, uv * 13.0, SHARPER).a;
+    thick += 0.15 * (wisps - 0.75);
+    bright = clamp(bright - 2.0 * (thick - edge - 0.07), 0.0, 1.0);
 #else
     float bright = ramp(0.36, 0.04, thick - edge);
 #endif
-    float cover = smoothstep(0.0, 0.13, thick - edge) * ramp(0.0, 0.05, CLOUD);
+    float cover = smoothstep(0.0, 0.1, thick - edge) * ramp(0.0, 0.05, CLOUD);
     vec3 shaded = mix(ZENITH, haze, 0.55) * 0.45 + AMBIENT * (0.72 - 0.62 * thick * CLOUD);
     vec3 afterglow = SUN_GLOW * (0.3 * NIGHT * (1.0 - CLOUD));
     vec3 cloud = shaded + (SUN_LIGHT * 0.52 + halo + afterglow) * bright;

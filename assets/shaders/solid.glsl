@@ -1,5 +1,9 @@
 // Meshes from `mesh.py`: patterned, or with TEXTURED painted from an image.
-#include "lighting.glsl"
+#include "surface.glsl"
+
+VARYING vec3 uv_glow;
+flat VARYING vec4 albedo_gloss;
+flat VARYING vec4 pattern;  // 1 in the channel that it reads
 
 #ifdef VERTEX
 uniform vec3 offset;
@@ -11,62 +15,52 @@ in vec3 in_colour;
 in vec2 in_uv;
 in vec4 in_finish;  // gloss, glow, glow after dark, pattern
 in float in_open;
-out vec3 position;
-out vec3 normal;
-out vec3 uv_open;
-flat out vec3 albedo;
-flat out vec3 finish;
-out float lamp;
 
 const float SINK_M = 70.0;
+const float PATTERN_M = 12.8;
 
 void main() {
-    position = rotation * in_position + offset;
-    float gone = ramp(fade.x, fade.y, length(position.xy));
-    position.z -= SINK_M * gone * gone;
-    normal = rotation * in_normal;
-    uv_open = vec3(in_uv, in_open);
-    albedo = mix(in_colour, vec3(0.8), SNOW * ramp(0.5, 0.8, normal.z) * step(0.99, in_open));
-    finish = in_finish.xyw;
-    lamp = in_finish.z * max(NIGHT, 1.0 - in_open);
-    gl_Position = view_projection * vec4(position, 1.0);
+    vec3 at = rotation * in_position + offset;
+    float gone = ramp(fade.x, fade.y, length(at.xy));
+    at.z -= SINK_M * gone * gone;
+    vec3 normal = normalize(rotation * in_normal);
+    float snow = SNOW * ramp(0.5, 0.8, normal.z) * step(0.99, in_open) * step(in_finish.x, 0.9);
+    albedo_gloss = vec4(mix(in_colour, vec3(0.8), snow), max(in_finish.x, 0.35 * WET));
+    pattern = vec4(equal(vec4(in_finish.w), vec4(0.0, 1.0, 2.0, 3.0)));
+    uv_glow = vec3(in_uv, in_finish.y + in_finish.z * max(NIGHT, 1.0 - in_open));
+#ifndef TEXTURED
+    uv_glow.xy /= PATTERN_M * (1.0 + pattern.a);
+#endif
+    expose(at, normal, in_open);
 }
 #endif
 
 #ifdef FRAGMENT
 uniform sampler2D image;
 uniform sampler2D pattern_map;
-in vec3 position;
-in vec3 normal;
-in vec3 uv_open;
-flat in vec3 albedo;
-flat in vec3 finish;
-in float lamp;
 out vec4 colour;
 
-const float PATTERN_M = 12.8;
-
 void main() {
-    float gloss = finish.x;
-    float glow = finish.y + lamp;
+    float gloss = albedo_gloss.a;
+    float glow = uv_glow.z;
 #ifdef TEXTURED
-    vec4 texel = texture(image, uv_open.xy);
+    vec4 texel = texture(image, uv_glow.xy, -0.5);
     if (texel.a < 0.5) discard;
-    vec3 surface = albedo * linear(texel.rgb);
+    vec3 surface = albedo_gloss.rgb * linear(texel.rgb);
 #else
-    float windows = step(2.5, finish.z);
-    vec4 patterns = texture(pattern_map, uv_open.xy / (PATTERN_M * (1.0 + windows)));
-    float value = dot(patterns, vec4(equal(vec4(finish.z), vec4(0.0, 1.0, 2.0, 3.0))));
-    // Under windows the value is 0.5 on the wall, 0 on dark glass and 1 on lit glass.
-    float lit = windows * ramp(0.55, 1.0, value) * NIGHT;
-    float glass = windows * ramp(0.04, 0.4, abs(value - 0.5));
-    vec3 surface = albedo * mix(2.0 * value, 1.0, windows);
-    surface = mix(surface, mix(vec3(0.035, 0.06, 0.09), LAMP_COLOUR, lit), glass);
+    float windows = pattern.a;
+    // A plain surface is only weathered a little.
+    float value = dot(texture(pattern_map, uv_glow.xy) - 0.5, pattern * vec4(0.4, 1.0, 1.0, 1.0));
+    // Under windows the value is 0 on the wall, -0.5 on dark glass and 0.5 on lit glass.
+    float shining = windows * max(value, 0.0) * NIGHT;
+    float glass = windows * ramp(0.04, 0.4, abs(value));
+    vec3 surface = albedo_gloss.rgb * (0.82 + 1.64 * value * (1.0 - windows));
+    surface = mix(surface, vec3(0.025, 0.045, 0.07) + LAMP_COLOUR * (2.0 * shining), glass);
     gloss = max(gloss, glass);
-    glow += lit * 0.8;
+    glow += shining * 1.4;
 #endif
 #ifndef SHADOW_PASS
-    colour = vec4(shade(surface, normal, position, gloss, glow, uv_open.z), 1.0);
+    colour = vec4(lit(surface, gloss, glow), 1.0);
 #endif
 }
 #endif

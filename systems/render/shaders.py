@@ -8,6 +8,7 @@ import moderngl
 from components.problems import AssetChanged, ContentError, Problem
 from systems.core.content import Content, content_key
 from systems.core.journal import report
+from systems.render.quality import is_software
 
 FOLDER = "shaders"
 SCENE_BINDING = 0
@@ -25,6 +26,7 @@ class Shaders:
     def __init__(self, context: moderngl.Context, content: Content) -> None:
         self._context, self._content = context, content
         self._programs: dict[tuple[str, ...], Any] = {}
+        self._defines = ("SOFTWARE",) if is_software(context.info["GL_RENDERER"]) else ()
 
     def program(self, name: str, *defines: str) -> Any:
         key = (name, *defines)
@@ -55,7 +57,7 @@ class Shaders:
         lines: list[str] = []
         origins: Origins = []
         _expand(content, f"{key[0]}.glsl", lines, origins, set())
-        head = ["#version 330 core", *(f"#define {define}" for define in key[1:])]
+        head = ["#version 330 core", *(f"#define {name}" for name in (*self._defines, *key[1:]))]
         try:
             program = self._context.program(
                 "\n".join([*head, "#define VERTEX", *lines]),

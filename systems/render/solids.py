@@ -18,9 +18,9 @@ def solid_drawable(context: Any, vertices: Vertices) -> Drawable:
     return Drawable([(context.buffer(vertices), VERTEX_FORMAT, *VERTEX_NAMES)])
 
 
-def image_texture(context: Any, image: Any) -> Any:
+def image_texture(context: Any, image: Any, smallest_mipmap: int = 1000) -> Any:
     texture = context.texture(image.size, 4, image.tobytes("raw", "RGBA", 0, -1))
-    texture.build_mipmaps()
+    texture.build_mipmaps(max_level=smallest_mipmap)
     return texture
 
 

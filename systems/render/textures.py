@@ -18,6 +18,7 @@ FILES = {
     "pattern_map": "scenery/patterns.png",
     "plant_map": "scenery/plants.png",
 }
+SMALLEST_MIPMAP = {FILES["plant_map"]: 5}  # in smaller ones a plant's picture bleeds into the next
 MAX_SIDE_PX = 4096
 ANISOTROPY = 8.0
 
@@ -55,7 +56,7 @@ class Textures:
             except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
                 problems.append(Problem(str(path), 0, f"is not a usable image: {error}"))
         report(name, *problems)
-        return image_texture(self._context, image)
+        return image_texture(self._context, image, SMALLEST_MIPMAP.get(name, 1000))
 
 
 def _read(path: Path) -> Image.Image:

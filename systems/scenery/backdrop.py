@@ -100,7 +100,7 @@ class Backdrop:
         wooded = (
             free & ~built & (chances[:, 1] < found[:, _WOODS] * (0.3 + 0.6 * preset.density) + 0.05)
         )
-        shifts = (chances[:, 2:4] - 0.5) * 0.8 * s.cell_m(level)
+        shifts = (chances[:, 2:4] - 0.5) * np.where(built, 0.12, 0.8)[:, None] * s.cell_m(level)
         feet = np.empty((len(found), 4))
         feet[:, :2] = np.column_stack([columns, rows]) * s.cell_m(level) + shifts
         for column, z in ((2, _Z), (3, _COARSE_Z)):

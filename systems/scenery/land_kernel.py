@@ -77,10 +77,10 @@ def _hills(table: Table, x: float, y: float, away_m: float) -> float:
         crest = 1 - math.sqrt(_noise(table, x, y, length_m) ** 2 + 0.004)
         ridges += share * crest * crest * min(0.5 + 1.6 * ridges, 1.0)
         share, length_m = share * 0.48, length_m * 0.43
-    ranges = 0.25 + 1.5 * _ramp(-0.55, 0.6, _noise(table, x, y, 11_000.0))
+    ranges = 0.45 + 1.3 * _ramp(-0.55, 0.6, _noise(table, x, y, 11_000.0))
     rolling = _noise(table, x, y, 1130.0) + 0.45 * _noise(table, x, y, 470.0) + 0.25
-    rise = 0.3 * _ramp(200.0, 2200.0, away_m) + _ramp(1200.0, 9000.0, away_m)
-    return ridges * ranges * rise + 0.10 * rolling * _ramp(130.0, 800.0, away_m)
+    rise = 0.14 * _ramp(200.0, 1200.0, away_m) + 0.7 * _ramp(800.0, 3200.0, away_m)
+    return ridges * ranges * rise + 0.04 * rolling * _ramp(130.0, 800.0, away_m)
 
 
 @kernel
@@ -195,15 +195,17 @@ def land_at(
         damp = _ramp(-5.0, 0.0, water - z)
         woods = _ramp(-0.2, 0.2, patches + 1.3 * (here[C_WOODS] - 0.5) + 0.55 * heights)
         bare = _ramp(0.3, 2.0, natural - z) * 0.72 + 0.25 * _ramp(0.3, 2.0, z - natural)
-        paved = here[C_PAVED] * _ramp(900.0, 300.0, away_m) * (1 - woods)
+        paved = here[C_PAVED] * _ramp(700.0, 200.0, away_m) * (1 - woods) * _ramp(6, 16, track_m)
         result[row, Z] = max(z, water)
         result[row, SUNK] = min(max(z, water), sunk)
         result[row, GREEN] = here[C_GREEN] + 0.2 * _noise(table, x, y, 270.0) + 0.3 * damp
         result[row, WOODS] = woods
-        result[row, FIELDS] = here[C_FIELDS] * (1 - woods) * _ramp(18.0, 30.0, track_m)
+        built = here[C_BUILT] * _ramp(2400.0, 900.0, away_m) * (1 - 0.6 * woods)
+        fields = here[C_FIELDS] * (1 - woods) * _ramp(18.0, 30.0, track_m) * (1 - heights)
+        result[row, FIELDS] = fields - built * _ramp(115.0, 140.0, track_m)
         result[row, DEPTH] = max(water - z, DRY_M)
         result[row, BARE] = bare if bare > paved else -paved
         result[row, TRACK_M] = track_m if track_m < NEAR_M else max(away_m, NEAR_M)
         result[row, CORRIDOR] = corridor
-        result[row, BUILT] = here[C_BUILT] * _ramp(2400.0, 900.0, away_m) * (1 - 0.6 * woods)
+        result[row, BUILT] = built
     return result

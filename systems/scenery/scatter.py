@@ -19,8 +19,8 @@ TRACK_CLEAR_M = 4.5  # from any track's centre to the edge of any thing
 STRAYS = 0.12  # the share of a wood's trees that open country has
 PLOT_M = 20.0  # rows of buildings are this far apart
 STEEPEST_M = 2.4  # the most that the ground may fall across a building
-TUFTS_PER_M = (1.2, 3.0, 6.0)  # by detail
-STRAW, SWARD = np.array((0.50, 0.39, 0.16)), np.array((0.17, 0.27, 0.055))
+TUFTS_PER_M = (2.0, 5.0, 11.0)  # by detail
+STRAW, SWARD = np.array((0.33, 0.245, 0.10)), np.array((0.085, 0.15, 0.035))
 
 
 def scatter(
@@ -119,7 +119,7 @@ def tufts(site: Site, seed: int) -> Table:
     rows = site.land.sample(plants[:, :3] + site.origin)
     keep = _allowed(site, along, across, np.full(len(draws), -1.0), rows)
     keep &= np.abs(rows[:, k.BARE]) < draws[:, 4] + 0.1
-    green = np.clip(rows[:, k.GREEN] + 0.7 * draws[:, 3] - 0.45, 0, 1)[:, None]
+    green = np.clip(rows[:, k.GREEN] + 0.4 * draws[:, 3] - 0.22, 0, 1)[:, None]
     plants[:, sprites.CELL] = sprites.cell_of("grass", draws[:, 3] * 7 % 1)
     plants[:, sprites.HEIGHT] = (0.45 + 0.6 * draws[:, 4] ** 2) * (1.1 - 0.4 * green[:, 0])
     plants[:, sprites.LEAF] = (STRAW + (SWARD - STRAW) * green) * (0.8 + 0.4 * draws[:, 5:])

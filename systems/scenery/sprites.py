@@ -20,14 +20,14 @@ CELLS: dict[str, tuple[Cell, ...]] = {
     "shrub": ((0, 1536, 256, 256, 1.5), (256, 1536, 256, 256, 1.5), (512, 1536, 256, 256, 1.5)),
     "grass-tree": ((768, 1536, 256, 256, 0.6),),
     "gum-grove": ((1024, 1536, 512, 256, 2.2), (1536, 1536, 512, 256, 2.2)),
-    "grass": ((0, 1792, 256, 256, 2.6), (256, 1792, 256, 256, 2.6)),
+    "grass": ((0, 1792, 256, 256, 1.7), (256, 1792, 256, 256, 1.7)),
     "grove": ((512, 1792, 512, 256, 2.4),),
     "tree-line": ((1024, 1792, 1024, 256, 7.5),),
 }
 FIRST_CELL = dict(zip(CELLS, np.cumsum([0, *map(len, CELLS.values())]).tolist(), strict=False))
 _TABLE = np.array([cell for cells in CELLS.values() for cell in cells])
 _SIDEWAYS, _UPWARD = np.array((-0.5, 0.5, 0.5, -0.5)), np.array((0.0, 0.0, 1.0, 1.0))
-_INSET_PX = 2
+_INSET_PX, _HEADROOM_PX = 2, 12  # keep the neighbouring pictures out of the mipmaps
 
 # A plant is a row: x, y, z, the z of the coarser land, cell, height, leaf colour, bark, mirror.
 FOOT, COARSE_Z, CELL, HEIGHT, LEAF, BARK, MIRROR = slice(0, 3), 3, 4, 5, slice(6, 9), 9, 10
@@ -51,7 +51,7 @@ def sprite_content(context: Any, plants: NDArray[Any]) -> list[tuple[Any, ...]]:
     vertices[..., 4] = _SIDEWAYS * tall * aspect
     vertices[..., 5] = _UPWARD * tall
     vertices[..., 6] = (left + width / 2 + _SIDEWAYS * mirror * (width - _INSET_PX)) / ATLAS_PX
-    vertices[..., 7] = 1 - (top + height - _INSET_PX - _UPWARD * (height - 4)) / ATLAS_PX
+    vertices[..., 7] = 1 - (top + height - _INSET_PX - _UPWARD * (height - _HEADROOM_PX)) / ATLAS_PX
     vertices[..., 8:13] = plants[:, None, LEAF.start :]
     vertices[..., 13] = tall
     names = ("in_foot", "in_corner", "in_leaf", "in_mirror_height")
