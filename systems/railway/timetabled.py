@@ -23,7 +23,7 @@ def follow_timetable(
     rear_km = here_km - direction * movement.length_m / 1000
     if calls and direction * (calls[-1].km - calls[0].km) >= 0:
         for call in calls:
-            instruction = _instruction(layout.route, call)
+            instruction = instruction_of(layout.route, call)
             _, low_km, high_km = instruction.berths[0]
             far_km = high_km if direction > 0 else low_km
             starts_here = call is calls[0] and direction * (far_km - rear_km) > -BEHIND_KM
@@ -43,7 +43,7 @@ def follow_timetable(
     return duty
 
 
-def _instruction(route: Route, call: Call) -> Instruction:
+def instruction_of(route: Route, call: Call) -> Instruction:
     """An arrival time makes a stop, and so does any time at a platform."""
     platforms = tuple(
         Berth(platform.track, platform.from_km, platform.to_km)
