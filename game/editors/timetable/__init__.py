@@ -1,1 +1,1 @@
-"""The timetable editor."""
+"""The timetable and activity editor."""

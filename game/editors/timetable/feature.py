@@ -1,7 +1,19 @@
-"""What the timetable feature adds to the window."""
+"""The timetable and activity editor, in the window."""
 
+from game.editors.draft import Draft
 from game.shell.shell import Shell
 
 
 def install(shell: Shell) -> None:
-    pass
+    def choose() -> None:
+        from game.editors.timetable.opening import NewTimetable
+
+        shell.open(NewTimetable(shell))
+
+    def recover(draft: Draft) -> None:
+        from game.editors.timetable.opening import edit_timetable
+
+        edit_timetable(shell, draft)
+
+    shell.menu("Edit/Timetable Editor", choose)
+    shell.editors["timetable"] = recover

@@ -18,10 +18,11 @@ Numbers = Sequence[float] | np.ndarray
 
 
 @cache
-def _start_implot() -> None:
+def start() -> None:
     implot.create_context()
     colours = {"plot_bg": theme.NIGHT, "plot_border": theme.CLEAR, "axis_text": theme.MUTED}
     colours |= {"axis_grid": theme.faded(theme.LINE, 0.6), "axis_tick": theme.CLEAR}
+    colours |= {"axis_bg_hovered": theme.FIELD, "axis_bg_active": theme.FIELD}
     for name, colour in colours.items():
         implot.get_style().set_color_(implot.Col_[name].value, colour)
     implot.get_style().plot_padding = ImVec2(2, 2)
@@ -51,7 +52,7 @@ class Span:
 @contextmanager
 def chart(name: str, size: tuple[float, float], still: bool = False) -> Iterator[bool]:
     """Gives whether it is in view. While `still`, the mouse does not move its axes."""
-    _start_implot()
+    start()
     implot.get_input_map().pan = imgui.MouseButton_.middle if still else imgui.MouseButton_.left
     implot.get_input_map().fit = imgui.MouseButton_.middle
     with theme.font(0.85):
@@ -76,7 +77,8 @@ def line(xs: Numbers, ys: Numbers, colour: ImVec4, width: float = 0.09, fill: fl
     """`width` is in em, and `fill` is how strongly it is shaded down to zero."""
     spec = implot.Spec(line_color=colour, line_weight=em(width), fill_color=colour, fill_alpha=fill)
     spec.flags = implot.LineFlags_.shaded if fill else 0
-    implot.plot_line("##line", *(np.ascontiguousarray(v, np.float64) for v in (xs, ys)), spec)
+    xs, ys = (np.ascontiguousarray(values, np.float64) for values in (xs, ys))
+    implot.plot_line("##line", xs, ys, spec)
 
 
 def pixel(x: float, y: float) -> complex:

@@ -57,9 +57,12 @@ class Debrief(Panel):
             rows = em(2.2) + em(2.2) * min(max(len(self.penalties), 1), 4)
             height = max(imgui.get_content_region_avail().y - rows - em(4), em(9))
             speeds = {"limit_mps": ("limit", theme.DANGER), "speed_mps": ("speed", theme.ACCENT)}
+            charts.start()
+            implot.begin_aligned_plots("drive")
             self._plot("Speed", "km/h", speeds, 0.58 * height)
             forces = {"draft_n": ("pulling", theme.INFO), "buff_n": ("pushing", theme.WARNING)}
             self._plot("Greatest coupler force", "kN", forces, 0.42 * height)
+            implot.end_aligned_plots()
         self._penalties()
         imgui.end_child()
 
@@ -151,9 +154,8 @@ class Debrief(Panel):
             charts.clock_axis(self.shown, width)
             implot.setup_axis_limits_constraints(charts.X, *self.whole_s)
             implot.setup_axis_limits(charts.Y, 0, top, imgui.Cond_.always)
-            implot.setup_axis_format(charts.Y, "%4.0f")
             for name, (_, colour) in lines.items():
-                charts.line(times, values[name], colour, fill=0.14 * (name != "limit_mps"))
+                charts.line(times, values[name], colour, fill=0.3 * (name != "limit_mps"))
             implot.push_plot_clip_rect()
             pen = Pen()
             for number, penalty in enumerate(self.penalties, 1):

@@ -32,6 +32,7 @@ FIRST_SPAN_KM = 4.0
 DETAIL_KM_PER_EM = 0.6  # further out than this, signals and points would be a smear
 BLADE_EM, REACH_EM = 0.7, 0.6
 CARS_DRAWN = 24
+EASING_PER_S = 5.0
 HINT = "Click a signal to set its route, or points to throw them. Drag to move; the wheel zooms."
 
 
@@ -50,6 +51,7 @@ class Map(Panel):
         self.follows = True
         self.places: dict[str, complex] = {}  # of the signals, points and trains, on the screen
         self._targets: list[tuple[complex, str, Callable[[], object] | None]] = []
+        self._lanes = 0j  # the lowest and the highest in view
         self._signal = ""  # whose menu is open
 
     def draw(self) -> None:
@@ -91,7 +93,7 @@ class Map(Panel):
         implot.setup_axis_format(charts.X, "km %g")
         implot.setup_axis_zoom_constraints(charts.X, 0.3, 1.3 * diagram.ranges[0][1] + 1)
         implot.setup_axis(charts.Y, None, implot.AxisFlags_.no_decorations)
-        lanes = min(diagram.lanes) - 1.2, max(diagram.lanes) + 1.6
+        lanes = self._ease_lanes()
         implot.setup_axis_limits(charts.Y, *lanes, imgui.Cond_.always)
         implot.push_plot_clip_rect()
         pen = Pen()
@@ -118,6 +120,15 @@ class Map(Panel):
                 pen.label(charts.pixel(mark.km, lanes[1]), mark.name, theme.TEXT, 0.8j)
         implot.pop_plot_clip_rect()
         return implot.is_plot_hovered()
+
+    def _ease_lanes(self) -> tuple[float, float]:
+        """Room for the tracks in view. It changes gently, as a yard comes into it."""
+        tracks = zip(self.diagram.lanes, self.diagram.ranges, strict=True)
+        seen = [lane for lane, (a, b) in tracks if a < self.shown.high and self.shown.low < b]
+        wanted = complex(min([-1, *seen]) - 1.0, max([1, *seen]) + 1.4)
+        share = min(1.0, EASING_PER_S * imgui.get_io().delta_time) if self._lanes else 1.0
+        self._lanes += share * (wanted - self._lanes)
+        return self._lanes.real, self._lanes.imag
 
     def _stretch(self, track: int, from_km: float, to_km: float) -> list[complex]:
         spots = self.diagram.stretch(
@@ -183,7 +194,7 @@ class Map(Panel):
         nose, half = body[0 if way == train.heading else -1], em(0.33)
         if not parked:
             corners = nose - 1j * half, nose + 1j * half, nose + 1.4 * half * way
-            pen.list.add_triangle_filled(*map(vec, corners), theme.packed(colour))
+            pen.list.add_convex_poly_filled(list(map(vec, corners[::-way])), theme.packed(colour))
         middle = body[len(body) // 2]
         pen.label(middle, train.name, colour, 1j * way)
         speed = Units(self.shell.settings.imperial).text(abs(speed_of(entity)), "km/h")

@@ -1,0 +1,155 @@
+"""What the two kinds of file share: trains with orders, and the graph that follows from them."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from components.consist import ConsistSpec
+from components.problems import ContentError, Problem, raise_any
+from components.route import Route
+from components.sessions import Service
+from game.editors.draft import Draft
+from game.editors.timetable.journeys import Journey, journey_of
+from game.editors.timetable.orders import Order
+from game.editors.timetable.running import performance_of
+from game.editors.timetable.schedule import Finding, Path, conflicts, path_of, retimed
+from game.routes import load_route
+from game.setup import Setup
+from game.trains import load_consist
+from systems.core.app import App
+from systems.railway.roads import Roads
+from systems.railway.survey import survey
+
+EDITOR = "timetable"
+
+
+@dataclass
+class TrainEntry:
+    """A train as it is written. It may stand for many services."""
+
+    symbol: str
+    orders: list[Order]
+    keys: dict[str, str] = field(default_factory=dict)  # by folded key
+    line: int = 0
+
+
+class Document:
+    """The draft's text is the truth. `refresh` works out all the rest from it."""
+
+    def __init__(self, app: App, draft: Draft) -> None:
+        self.app, self.draft, self.file = app, draft, draft.subject
+        self.name = PurePosixPath(self.file).stem
+        self.route: Route | None = None
+        self.trains: list[TrainEntry] = []
+        self.services: list[Service] = []
+        self.rail = "dry"
+        self.problems: list[Problem] = []  # that keep it from being saved or driven
+        self.paths: list[Path] = []
+        self.findings: list[Finding] = []  # that do not
+        self._revision = -1
+        self._journeys: dict[object, Journey | None] = {}
+        self.route_named = cache(lambda name: load_route(self.app.content, name))
+        self.consist_named = cache(self._load_consist)
+        self._roads = cache(lambda route: Roads(survey(route)))
+        self._performance = cache(lambda name, rail: performance_of(self.consist_named(name), rail))
+
+    @property
+    def text(self) -> str:
+        return self.draft.text(self.file)
+
+    def write(self, text: str, gesture: str = "") -> None:
+        if text != self.text:
+            self.draft.change({self.file: text}, gesture)
+            self.refresh()
+
+    def _load_consist(self, name: str) -> ConsistSpec:
+        return load_consist(self.app, name, self.file)
+
+    def refresh(self, anyway: bool = False) -> None:
+        if anyway or self._revision != self.draft.revision:
+            self._revision = self.draft.revision
+            self.services, self.problems = [], []
+            try:
+                self.read()
+            except ContentError as error:
+                self.problems = list(error.problems)
+            self._plot()
+
+    def read(self) -> None:
+        """Sets `route`, `trains` and `services`, in that order. Raises ContentError."""
+        raise NotImplementedError
+
+    def with_orders(self, text: str, number: int, orders: list[Order]) -> str:
+        raise NotImplementedError
+
+    def consist_of(self, number: int) -> str:
+        raise NotImplementedError
+
+    def shift(self, number: int, by_s: float) -> None:
+        """Makes a train earlier or later."""
+        self.set_orders(number, [order.shifted(by_s) for order in self.trains[number].orders])
+
+    def check(self) -> None:
+        """Raises ContentError unless the game can run it."""
+        self.refresh()
+        raise_any(self.problems)
+
+    def setup(self, symbol: str) -> Setup:
+        """For a test drive, of this service if it can be driven."""
+        raise NotImplementedError
+
+    def set_orders(self, number: int, orders: list[Order], gesture: str = "") -> None:
+        self.write(self.with_orders(self.text, number, orders), gesture)
+
+    def number_of(self, service: Service) -> int:
+        return next(n for n, train in enumerate(self.trains) if train.line == service.working.line)
+
+    def path_of(self, number: int) -> Path | None:
+        """Of a train's first service."""
+        line = self.trains[number].line
+        return next((path for path in self.paths if path.service.working.line == line), None)
+
+    def retime(self, number: int, gesture: str = "") -> None:
+        if path := self.path_of(number):
+            orders = retimed(
+                self.trains[number].orders, path.service, path.journey, path.times_s[0]
+            )
+            self.set_orders(number, orders, gesture)
+
+    def _plot(self) -> None:
+        self.paths, self.findings = [], []
+        if self.route is None or not self.services:
+            return
+        roads, by_symbol = self._roads(self.route), dict[str, Path]()
+        known, self._journeys = self._journeys, {}
+        for service in sorted(self.services, key=lambda service: service.due_s is None):
+            start_s = _start_s(service, by_symbol)
+            if service.working.consist and start_s is not None:
+                key = self._key(service)
+                if key not in known:
+                    train = self._performance(key[0], self.rail)
+                    known[key] = journey_of(roads, service, train)
+                if journey := self._journeys.setdefault(key, known[key]):
+                    by_symbol[service.symbol] = path_of(service, journey, start_s)
+        self.paths = list(by_symbol.values())
+        self.findings = [f for p in self.paths if not p.service.shift_s for f in p.findings]
+        self.findings += conflicts(roads.layout, self.paths)
+
+    def _key(self, service: Service) -> tuple[str, object]:
+        """All that a journey follows from. Times are not part of it."""
+        working = service.working
+        places = tuple((i.verb, i.place, i.berths) for i in working.instructions)
+        start = working.berths, working.heading, working.speed_mps, working.max_speed_mps
+        return self.consist_of(self.number_of(service)), (self.route, self.rail, start, places)
+
+
+def _start_s(service: Service, paths: dict[str, Path]) -> float | None:
+    """A triggered train starts as the line of the train that sets it off says."""
+    trigger = service.working.trigger
+    if trigger is None or (other := paths.get(trigger.symbol)) is None:
+        return service.due_s
+    passing = np.flatnonzero(np.diff(np.sign(other.kms - trigger.km)))
+    at = {"starts": [0], "finishes": [-1], "passes": passing.tolist()}.get(trigger.event)
+    return float(other.times_s[at[0]]) + trigger.delay_s if at else None

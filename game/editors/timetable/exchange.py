@@ -1,0 +1,194 @@
+"""Timetables as CSV, for a spreadsheet: a row for each instruction."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+from components.problems import ContentError
+from components.route import Route
+from components.sessions import VERBS
+from game.editors.timetable import sections
+from game.editors.timetable.activity import Activity
+from game.editors.timetable.document import Document
+from game.editors.timetable.orders import PLACED_VERBS, Order, duration, write_order
+from game.editors.timetable.stations import places_of
+from game.editors.timetable.working import COLUMNS, READY_S, is_on, usual_consist
+from game.formats.ini import parse_ini
+from game.formats.instructions import after, parse_instruction
+from game.formats.places import find_place
+from game.formats.tables import TableRow, format_table, plain_text, read_table
+from game.formats.text import fold, suggest
+from game.formats.values import parse_number, parse_time
+from game.formats.workings import MOST_INSTRUCTIONS
+from game.screens.railway.orders import clock
+
+T = TypeVar("T")
+MOST_TRAINS = 500
+TRAIN_KEYS = ("consist", "class", "start", "at")
+_COLUMNS = {
+    "train": ("symbol", "service", "headcode"),
+    **dict.fromkeys(TRAIN_KEYS, ()),
+    "action": ("do", "instruction"),
+    "place": ("location", "station", "name", "where"),
+    "arrive": ("arr", "arrival", "arrives"),
+    "depart": ("dep", "departure", "departs", "time"),
+    **dict.fromkeys(("dwell", "cars", "becomes"), ()),
+    "km": ("kilometre", "kilometer"),
+}
+
+
+def to_csv(document: Document) -> str:
+    document.check()
+    if not isinstance(document, Activity):
+        rows = [(o.km, o.place, *_clocks(o)) for o in document.trains[0].orders]
+        return format_table([COLUMNS, *rows])
+    table = [list(_COLUMNS)[:-1]]
+    for train in document.trains:
+        keys = [train.keys.get(key, "") for key in TRAIN_KEYS]
+        for order in train.orders or [Order("")]:
+            dwell = "" if order.dwell_s is None else duration(order.dwell_s)
+            details = order.verb, order.place, *_clocks(order), dwell, order.tag, order.becomes
+            table.append([train.symbol, *keys, *details])
+            keys = [""] * len(keys)
+    return format_table(table)
+
+
+def _clocks(order: Order) -> list[str]:
+    return ["" if time_s is None else clock(time_s) for time_s in (order.arrive_s, order.depart_s)]
+
+
+def from_csv(document: Document, path: Path, number: int) -> int:
+    """Replaces the orders of each train that it names, and adds the rest; returns how many.
+
+    A table that names no train is of the train `number`. Any fault leaves the document as it was.
+    """
+    rows, route = read_table(path, _COLUMNS, ("place",)), document.route
+    assert route
+    by_symbol: dict[str, list[TableRow]] = {}
+    symbol = ""
+    for row in rows:
+        symbol = plain_text(row.text("train")).casefold() or symbol
+        by_symbol.setdefault(symbol, []).append(row)
+        if len(by_symbol) > MOST_TRAINS or len(by_symbol[symbol]) > MOST_INSTRUCTIONS:
+            raise row.error(f"the limit is {MOST_TRAINS} trains, of {MOST_INSTRUCTIONS} rows each")
+    if not rows:
+        raise ContentError(path, 0, "has no rows under its header")
+    if not isinstance(document, Activity):
+        if len(by_symbol) > 1:
+            raise ContentError(path, 0, "has several trains, and a .wrk timetable is of only one")
+        document.set_orders(0, _keeping_lines(document, 0, _orders(route, rows, True)))
+        return 1
+    if "" in by_symbol and len(by_symbol) > 1:
+        raise rows[0].error("needs the symbol of its train")
+    text, count = document.text, len(document.trains)
+    for own in by_symbol.values():
+        text, count = _with_train(document, text, count, own, number)
+    document.write(text)
+    return len(by_symbol)
+
+
+def _with_train(
+    activity: Activity, text: str, count: int, rows: list[TableRow], chosen: int
+) -> tuple[str, int]:
+    """`count` is how many trains `text` has."""
+    assert activity.route
+    first, orders = rows[0], _orders(activity.route, rows, False)
+    symbols = [train.symbol.casefold() for train in activity.trains]
+    symbol = plain_text(first.text("train"))
+    symbol = symbol or (activity.trains[chosen].symbol if symbols else activity.free_symbol())
+    keys: dict[str, str | None] = {
+        key: plain_text(first.text(key)) for key in TRAIN_KEYS if first.text(key)
+    }
+    checks: dict[str, Callable[[str], object]] = {
+        "start": parse_time,
+        "consist": activity.consist_named,
+    }
+    for key, check in (checks | {"at": lambda name: find_place(activity.route, name)}).items():
+        _cell(first, key, check)
+    times = [time_s for o in orders for time_s in (o.arrive_s, o.depart_s) if time_s is not None]
+    if symbol.casefold() in symbols:
+        number = symbols.index(symbol.casefold())
+        old, orders = activity.trains[number].keys, _keeping_lines(activity, number, orders)
+    else:
+        _cell(first, "train", activity.check_symbol)
+        text, number, count = sections.append(text, f"train {symbol}"), count, count + 1
+        old = {}
+        if "consist" not in (first.columns or {}):
+            keys = {"consist": usual_consist(activity.route)} | keys
+    starts_itself = (keys.get("consist") or old.get("consist")) and not old.get("trigger")
+    if times and starts_itself and "start" not in (first.columns or {}):
+        keys["start"] = clock(times[0] - READY_S)
+    keys = {key: value for key, value in keys.items() if value != old.get(key)}
+    if old:  # the trains before it may have moved its lines
+        down = parse_ini(text, "")[number + 1].line - activity.trains[number].line
+        orders = [replace(order, line=order.line and order.line + down) for order in orders]
+    return sections.set_keys(activity.with_orders(text, number, orders), number + 1, keys), count
+
+
+def _keeping_lines(document: Document, number: int, orders: list[Order]) -> list[Order]:
+    """A row for a place that the train calls at already keeps that line's comments."""
+    old, kept = list(document.trains[number].orders), []
+    for order in orders:
+        same = next((o for o in old if (o.place, o.tag) == (order.place, order.tag)), None)
+        if same:
+            old = old[old.index(same) + 1 :]
+            order = replace(order, text=same.text, line=same.line)
+        kept.append(order)
+    return kept
+
+
+def _cell(row: TableRow, column: str, parse: Callable[[str], T]) -> T | None:
+    text = plain_text(row.text(column))
+    try:
+        return parse(text) if text not in ("", "-") else None
+    except (ContentError, ValueError) as error:
+        raise row.error(f"{column}: {error}") from None
+
+
+def _verb(text: str) -> str:
+    for verb in VERBS:
+        if fold(text) in (fold(verb), fold(f"{verb} at")):
+            return verb
+    raise ValueError(f"'{text[:40]}' is not one of {', '.join(VERBS)}")
+
+
+def _orders(route: Route, rows: list[TableRow], by_km: bool) -> list[Order]:
+    orders, latest_s = [], None
+    for row in rows:
+        if not (row.text("place") or row.text("action")):
+            if row.text("arrive") or row.text("depart"):
+                raise row.error("has a time, but no place")
+            continue
+        order = _order(route, row, by_km)
+        try:
+            written = replace(order, place=f"km {route.segments['km0'][0]:f}") if by_km else order
+            parsed = parse_instruction(route, write_order(route, written, False))
+            times = [t for t in (order.arrive_s, order.depart_s) if t is not None]
+            if times:
+                latest_s = after(parsed, times[0] if latest_s is None else latest_s)[1]
+        except ValueError as error:
+            raise row.error(str(error)) from None
+        orders.append(order)
+    return orders
+
+
+def _order(route: Route, row: TableRow, by_km: bool) -> Order:
+    verb, name = _cell(row, "action", _verb) or "stop", plain_text(row.text("place"))
+    km = row.number("km", "km") / 1000 if row.text("km") else None
+    place = next((p for p in places_of(route).values() if fold(p.name) == fold(name)), None)
+    if by_km:
+        if km is None and place is None:
+            near = suggest(name, places_of(route))
+            raise row.error(f"'{name[:40]}' needs a km, as {route.name} has no such place{near}")
+        km = place.km if km is None and place else km
+        if km is None or not is_on(route, km):
+            raise row.error(f"km {km:g} is not on {route.name}")
+    elif place:
+        name = place.name
+    elif km is not None and verb in PLACED_VERBS:
+        name = f"km {km:g}"
+    dwell_s = _cell(row, "dwell", lambda text: parse_number(text, "s", row.mark))
+    cars, becomes = plain_text(row.text("cars")), plain_text(row.text("becomes"))
+    order = Order(verb, name, None, None, dwell_s, cars, becomes, (km or 0.0) * by_km)
+    return order.timed(_cell(row, "arrive", parse_time), _cell(row, "depart", parse_time))

@@ -1,0 +1,85 @@
+"""An instruction as the editor holds it, and as a line of a session's file."""
+
+from dataclasses import dataclass, field, replace
+
+from components.route import Route
+from components.world import DAY_S
+from game.formats.instructions import parse_instruction
+from game.formats.places import find_place
+from game.screens.railway.orders import clock
+from systems.railway.timetabled import DWELL_S
+
+TIMED_VERBS = ("stop", "go to", "pass", "wait")
+PLACED_VERBS = ("stop", "go to", "pass", "drop off")
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Times are times of day. One whose line cannot be read has no verb, and keeps its `text`."""
+
+    verb: str
+    place: str = ""
+    arrive_s: float | None = None
+    depart_s: float | None = None
+    dwell_s: float | None = None  # None for the verb's usual one
+    tag: str = ""
+    becomes: str = ""
+    km: float = 0.0  # in a `.wrk`, where the name of a place is only a name
+    text: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)  # that it was read from; 0 for a new one
+
+    def timed(self, arrive_s: float | None, depart_s: float | None) -> "Order":
+        arrive_s, depart_s = (None if t is None else t % DAY_S for t in (arrive_s, depart_s))
+        return replace(self, arrive_s=arrive_s, depart_s=depart_s)
+
+    def shifted(self, by_s: float) -> "Order":
+        return self.timed(
+            *(None if t is None else t + by_s for t in (self.arrive_s, self.depart_s))
+        )
+
+
+def usual_dwell_s(verb: str) -> float:
+    return DWELL_S if verb == "stop" else 0.0
+
+
+def read_order(route: Route, text: str, is_last: bool, line: int = 0) -> Order:
+    try:
+        found = parse_instruction(route, text, is_last)
+    except ValueError:
+        return Order("", text=text, line=line)
+    place = found.place
+    if found.verb == "stop" and find_place(route, place) != found.berths:
+        place += f" on {route.tracks[found.berths[0].track].name}"
+    dwell_s = None if found.dwell_s == usual_dwell_s(found.verb) else found.dwell_s
+    order = Order(found.verb, place, None, None, dwell_s, found.tag, found.becomes, 0.0, text, line)
+    return order.timed(found.arrive_s, found.depart_s)
+
+
+def write_order(route: Route, order: Order, is_last: bool) -> str:
+    """In the words that it was typed in, for as long as they mean the same."""
+    if not order.verb or (order.text and read_order(route, order.text, is_last) == order):
+        return order.text
+    words = {
+        "stop": f"stop at {order.place}",
+        "drop off": f"drop off {order.tag} at {order.place}",
+        "attach": f"attach to {order.tag}",
+        "detach": f"detach {order.tag}" + f" as {order.becomes}" * bool(order.becomes),
+        "wait": "wait" + f" for {order.tag}" * bool(order.tag),
+    }.get(order.verb, f"{order.verb} {order.place or order.tag}")
+    dwell = "" if order.dwell_s is None else f"for {duration(order.dwell_s)}"
+    return " ".join(filter(None, (words, _times(order, is_last), dwell)))
+
+
+def _times(order: Order, is_last: bool) -> str:
+    """A lone time at a stop is its departure, unless it is the last; so the other kind says so."""
+    times = [clock(time_s) for time_s in (order.arrive_s, order.depart_s) if time_s is not None]
+    if len(times) != 1:
+        return " ".join(times)
+    departs = order.verb == "stop" and not is_last
+    if order.arrive_s is None:
+        return times[0] if departs else f"until {times[0]}"
+    return f"by {times[0]}" if departs else times[0]
+
+
+def duration(time_s: float) -> str:
+    return f"{time_s / 60:g} min" if time_s and not time_s % 60 else f"{time_s:g} s"
