@@ -15,7 +15,7 @@ from systems.core.app import App
 from systems.core.entities import set_resource
 
 # Systems cannot import the formats, so these read their files for them.
-SIMULATION_READERS = ("game.railway_files",)
+SIMULATION_READERS = ("game.railway_files", "game.outside_checks")
 PICTURE_READERS = ("game.cab_files", "game.world_files", "game.body_files")
 
 

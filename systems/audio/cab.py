@@ -20,8 +20,9 @@ THROUGH_ROOF = Heard(0.8, 0.8, 2600.0)
 SERVICE_PAPS, FULL_FEED_M3PS = 22e3, 0.04
 WIND_MPS = 100 / 3.6
 DROPS_A_SECOND = 18
-BEEPS_HZ = 3.3
 HANDLES = ("reverser", "throttle", "dynamic_brake", "train_brake", "independent_brake")
+SWITCHES = ("headlights", "wipers", "cab_light", "sander")
+ALARMS = ("train_stop", "motor_overheat")
 _BUILT_IN = frozenset(map(sound_key, library.NAMES))
 
 
@@ -35,10 +36,11 @@ def cab_sounds(
         exhaust = max(min(fall, 1.2), -valve.feed_m3ps / FULL_FEED_M3PS, 0.0)
         desk.hold(source, "brake_apply", heard, min(exhaust, 1.5) ** 0.5 if exhaust > 0.02 else 0)
         desk.hold(source, "brake_charge", heard, min(valve.feed_m3ps / FULL_FEED_M3PS - 0.1, 1.0))
-    for index, name in enumerate(HANDLES):
+    for index, name in enumerate(HANDLES + SWITCHES):
         moved = source.change(name, getattr(controls, name))
         if moved and sound_key(name) not in source.files.keys() - _BUILT_IN:
-            desk.play(source, "handle", heard, 1.0, 1.2 - 0.1 * index)
+            gain, pitch = (1.0, 1.2 - 0.1 * index) if name in HANDLES else (0.6, 1.7)
+            desk.play(source, "handle", heard, gain, pitch)
     if hearing.in_cab and controls.wipers:
         desk.hold(source, "wipers", heard)
     _alarms(desk, source, cab, models, heard)
@@ -58,10 +60,8 @@ def _alarms(
     desk.hold(source, "signal_warning", heard, on("signal_warning"))
     if source.change("signal_bell", on("signal_bell")) > 0:
         desk.play(source, "signal_bell", heard)
-    if on("vigilance_warning"):
-        beat = source.last["beep"] = source.last.get("beep", 0.0) + desk.real_s * BEEPS_HZ
-        recorded = desk.recording(source, "vigilance_warning") is not None
-        desk.hold(source, "vigilance_warning", heard, recorded or beat % 1 < 0.5)
+    desk.hold(source, "vigilance_warning", heard, on("vigilance_warning"))
+    desk.hold(source, "alarm", heard, any(map(on, ALARMS)))
 
 
 def _paired(desk: Desk, source: Source, model: SimModel, value: float, heard: Heard) -> None:

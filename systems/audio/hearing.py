@@ -6,12 +6,13 @@ import esper
 import numpy as np
 
 from components.motion import Motion
-from components.route import Links, Route
+from components.route import Links
 from components.train import Formation, Train
 from components.vehicle import Car
 from components.view import Camera
 from components.world import Player
 from systems.audio.mixer import Heard
+from systems.audio.rails import Rails
 from systems.core.entities import resource
 from systems.track.geometry import poses_at
 from systems.train.formation import table
@@ -22,19 +23,22 @@ SOURCE_HEIGHT_M = 1.5
 OPEN_HZ, AIR_M = 15_000.0, 110.0  # the air halves the highest pitch in this distance
 CAB_HZ, CAB_SHARE = 2400.0, 0.7
 MOST_PAN = 0.7
+PASSING_M = 150.0
 
 
 class Hearing:
     """Cars are numbered as in `Formation.rows`. `riding` is the train that carries the listener."""
 
-    def __init__(self) -> None:
+    def __init__(self, rails: Rails) -> None:
+        self.rails = rails
+        self.passing = False  # whether anything heard so far is sweeping by
         camera, self.rows = resource(Camera), resource(Formation).rows
         self.motion = table(Motion)
         places = (
             self.motion["segment"][self.rows].astype(np.int64),
             self.motion["offset_m"][self.rows],
         )
-        self._poses = poses_at(resource(Route).segments, resource(Links).table, *places)
+        self._poses = poses_at(rails.route.segments, resource(Links).table, *places)
         self._poses[:, :3] -= (camera.eye[0], camera.eye[1], camera.eye[2] - SOURCE_HEIGHT_M)
         self.ranges_m = np.sqrt((self._poses[:, :3] ** 2).sum(axis=1))
         self._right = math.sin(camera.yaw_rad), -math.cos(camera.yaw_rad)
@@ -72,5 +76,6 @@ class Hearing:
             closing = (self._velocity[0] * x + self._velocity[1] * y) / range_m
             leaving = speed_mps * (cos * x + sin * y) / range_m
             doppler = (SOUND_MPS + closing) / max(SOUND_MPS + leaving, SOUND_MPS / 3)
+            self.passing |= range_m < PASSING_M and doppler != 1
         pan = MOST_PAN * (x * self._right[0] + y * self._right[1]) / math.hypot(range_m, 3.0)
         return Heard(gain * math.sqrt(1 - pan), gain * math.sqrt(1 + pan), cutoff_hz, doppler)

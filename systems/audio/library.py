@@ -5,7 +5,7 @@ from functools import cache, partial
 import numpy as np
 
 from systems.audio.patch import Clip, Layer, Patch
-from systems.audio.waves import band_limited, beats, burst, faded, harmonics, ring
+from systems.audio.waves import band_limited, beats, beep, burst, faded, harmonics, ring
 
 SINE = harmonics(1)
 _REED = harmonics(0.7, 1, 0.9, 0.75, 0.6, 0.45, 0.36, 0.25, 0.18, 0.12, 0.08, 0.05, 0.03)
@@ -90,8 +90,8 @@ HELD: dict[str, Patch] = {
     "injector": (_hiss(0.02, 1900, 5, flutter=0.3),),
     # 50 km/h
     "rolling": (
-        _hiss(0.05, 85, 1.0, band_follows=0.35, flutter=0.25, ease_s=0.1),
-        _hiss(0.03, 520, 1.1, band_follows=0.45, flutter=0.12, ease_s=0.1),
+        _hiss(0.04, 95, 1.0, band_follows=0.35, flutter=0.25, ease_s=0.1),
+        _hiss(0.02, 520, 1.1, band_follows=0.45, flutter=0.12, ease_s=0.1),
     ),
     "bridge": (_hiss(0.08, 125, 3, flutter=0.4, ease_s=0.15),),
     "flange": (
@@ -105,8 +105,8 @@ HELD: dict[str, Patch] = {
     "brake_shoes": (_hiss(0.02, 1150, 1.6, band_follows=0.25, flutter=0.3, ease_s=0.15),),
     "brake_squeal": (Layer(0.012, 2100, _SQUEAL, wander=0.004, flutter=0.7, ease_s=0.12),),
     "brake_apply": (_hiss(0.028, 2300, 0.9, ease_s=0.06),),
-    "brake_charge": (_hiss(0.014, 1250, 1.6, ease_s=0.2),),
-    "brake_release": (_hiss(0.02, 4000, 1.1, ease_s=0.08),),
+    "brake_charge": (_hiss(0.03, 1400, 1.4, ease_s=0.2),),
+    "brake_release": (_hiss(0.035, 3400, 1.1, ease_s=0.08),),
     "compressor": (
         Layer(
             0.02, 11, lambda: band_limited(_PISTONS(), 30), 2.2, _PISTONS,
@@ -121,9 +121,10 @@ HELD: dict[str, Patch] = {
     "wipers": (
         Layer(0.012, 1 / 1.7, None, 1, partial(beats, (1.0, 0.8), 0.3, 0.25), band_hz=800, q=2.5),
     ),
-    "vigilance_warning": (Layer(0.05, 1760, _SQUEAL, ease_s=0.006),),
+    "vigilance_warning": (Layer(0.05, 1760 / 540, beep(270, 1, 0.25), ease_s=0.006),),
     "signal_warning": (Layer(0.06, 440, _BUZZ, ease_s=0.01),),
-    "door_warning": (Layer(0.025, 1320, _SQUEAL, ease_s=0.006),),
+    "door_warning": (Layer(0.025, 1320 / 480, beep(240, 1, 0.25), ease_s=0.006),),
+    "alarm": (Layer(0.035, 880 / 800, beep(400, 1, 0.1, 0.45, 0, 0.25), ease_s=0.006),),
 }  # fmt: skip
 
 
@@ -158,14 +159,14 @@ def _air(seconds: float, hz: float, level: float, rise_s: float = 0.01) -> Clip:
 
 CLIPS: dict[str, Clip] = {
     "joint": _knock(
-        0.2, 620, 0.13, (68, 1, 0.045), (143, 0.8, 0.03), (395, 0.4, 0.02), (1130, 0.15, 0.02)
+        0.2, 950, 0.19, (74, 0.7, 0.04), (163, 0.7, 0.03), (415, 0.6, 0.02), (1130, 0.3, 0.02)
     ),
     "coupler": _knock(
-        0.55, 800, 0.2, (57, 1, 0.1), (188, 0.7, 0.07), (467, 0.5, 0.08), (1240, 0.25, 0.09)
+        0.55, 900, 0.3, (62, 0.8, 0.1), (188, 0.7, 0.07), (467, 0.6, 0.08), (1240, 0.35, 0.09)
     ),
     "crash": _knock(2.6, 420, 0.4, (41, 1, 0.5), (97, 0.8, 0.4), (263, 0.4, 0.5), (711, 0.2, 0.45)),
     "gear_change": _knock(0.3, 2400, 0.04, (110, 1, 0.04), (340, 0.5, 0.03)),
-    "handle": _knock(0.07, 2100, 0.035, (420, 0.7, 0.01), (1650, 0.4, 0.008)),
+    "handle": _knock(0.07, 2100, 0.06, (420, 0.7, 0.01), (1650, 0.4, 0.008)),
     "raindrop": _knock(0.04, 3000, 0.012, (900, 0.5, 0.005)),
     "pantograph": _air(1.6, 2800, 0.035, 0.1),
     "doors": _air(1.3, 1500, 0.04, 0.15),

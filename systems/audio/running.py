@@ -3,18 +3,15 @@
 import math
 
 from components.interlocks import Doors
-from components.route import Place, Route
 from components.world import Weather
 from systems.audio.desk import Desk
 from systems.audio.hearing import Hearing
 from systems.audio.mixer import Heard
+from systems.audio.rails import RAIL_M, Stretch
 from systems.audio.sources import Source
 from systems.core.entities import resource
-from systems.track.geometry import km_at
 
-RAIL_M = 25.0  # between joints
 ROLLING_MPS = 50 / 3.6
-WELDED_MPS = 130 / 3.6  # track with a higher limit has faint welds in place of joints
 SQUEAL_RADII_M = (480.0, 180.0)  # flanges begin to sing at the first, and scream at the second
 MOST_TIME_RATE = 2.5  # in faster time the joints would be a mere buzz
 RELEASE_PAPS = 60e3
@@ -27,16 +24,20 @@ def running(desk: Desk, source: Source, heard: Heard, hearing: Hearing, number: 
     if source.wheels.slipping or source.wheels.sliding:
         creep_mps = abs(source.wheels.creep_mps)
         desk.hold(
-            source, "wheel_slip", heard, min(0.4 + creep_mps, 1.6), min(0.6 + creep_mps / 5, 2.2)
+            source,
+            "wheel_slip",
+            heard,
+            min(0.15 + 0.8 * creep_mps, 1.6),
+            min(0.6 + creep_mps / 5, 2.2),
         )
     if speed_mps < 0.02:
         return
     if motion.derailed:
         desk.hold(source, "wreck", heard, min(speed_mps / 6, 1.0))
         return
-    pace, segment = speed_mps / ROLLING_MPS, resource(Route).segments[motion.segment]
+    pace, stretch = speed_mps / ROLLING_MPS, hearing.rails.stretch(motion.segment)
     desk.hold(source, "rolling", heard, 0.6 * min(pace, 4.0) ** 0.8, pace)
-    if segment["bridge"]:
+    if stretch.bridge:
         desk.hold(source, "bridge", heard, min(pace, 1.0))
     _flanges(desk, source, heard, speed_mps)
     if brake.force_n:
@@ -45,13 +46,11 @@ def running(desk: Desk, source: Source, heard: Heard, hearing: Hearing, number: 
         if brake.shoe_fall:  # discs stop in silence
             desk.hold(source, "brake_squeal", heard, grip * (1 - speed_mps / 5), _own_pitch(source))
     if desk.sim_s <= MOST_TIME_RATE * desk.real_s:
-        at_m = 1000 * km_at(resource(Route), Place(motion.segment, motion.offset_m))
-        gain = min(0.15 + pace**0.7, 1.5) * (0.5 if segment["limit_mps"] > WELDED_MPS else 1.0)
-        _joints(desk, source, hearing, number, at_m, gain)
+        _joints(desk, source, hearing, number, stretch, min(0.2 + pace**0.7, 1.4))
 
 
 def _joints(
-    desk: Desk, source: Source, hearing: Hearing, number: int, at_m: float, gain: float
+    desk: Desk, source: Source, hearing: Hearing, number: int, stretch: Stretch, gain: float
 ) -> None:
     """A knock for each axle that has crossed a joint, at the moment and place that it did."""
     motion = source.motion
@@ -59,16 +58,15 @@ def _joints(
     if not 0 < abs(moved_m) < RAIL_M:
         return
     gain *= (motion.mass_kg / len(source.axles_m) / 18e3) ** 0.3
+    at_m = stretch.from_m + stretch.scale * motion.offset_m
     for axle, offset_m in enumerate(source.axles_m):
         now_m = at_m + facing * offset_m
-        rail, before = now_m // RAIL_M, (now_m - moved_m) // RAIL_M
-        if rail != before:
-            joint = max(rail, before)
-            after_s = desk.real_s * (1 - (now_m - joint * RAIL_M) / moved_m)
-            wear = math.sin(joint * 12.9898) * 43758.5453 % 1  # no two joints are alike
+        for joint_m, roughness in stretch.crossed(now_m - moved_m, now_m):
+            after_s = desk.real_s * (1 - (now_m - joint_m) / moved_m)
+            wear = math.sin(joint_m * 0.5196) * 43758.5453 % 1  # no two joints are alike
             heard = hearing.heard(number, source.car.train, motion.speed_mps, facing * offset_m)
-            pitch = 0.88 + 0.2 * wear + 0.1 * (axle % 2)
-            desk.play(source, "joint", heard, gain * (0.65 + 0.5 * wear), pitch, after_s)
+            pitch, force = 0.88 + 0.2 * wear + 0.1 * (axle % 2), roughness * (0.7 + 0.5 * wear)
+            desk.play(source, "joint", heard, gain * force, pitch, after_s)
 
 
 def _flanges(desk: Desk, source: Source, heard: Heard, speed_mps: float) -> None:
@@ -95,7 +93,7 @@ def _air(desk: Desk, source: Source, heard: Heard) -> None:
         if source.change("doors", doors.open):
             desk.play(source, "doors", heard)
         if not doors.open and doors.position > 0:
-            desk.hold(source, "door_warning", heard, doors.position * 8 % 1 < 0.5)
+            desk.hold(source, "door_warning", heard)
 
 
 def _own_pitch(source: Source) -> float:

@@ -1,4 +1,4 @@
-"""Tells the mixer, once for each tick that a frame shows, what can be heard from the camera."""
+"""Tells the mixer, ten or twenty times a second, what can be heard from the camera."""
 
 import random
 
@@ -6,6 +6,7 @@ import esper
 import numpy as np
 
 from components.motion import Coupler, Derailed
+from components.route import Route
 from components.sound import SoundsSpec
 from components.train import Controls, Formation, Impact, Train
 from components.vehicle import Car
@@ -13,9 +14,10 @@ from components.view import Lighting, Listening
 from components.world import TICK_S, Clock
 from systems.audio.cab import cab_sounds, weather_sounds
 from systems.audio.desk import Desk
-from systems.audio.hearing import SOUND_MPS, Hearing
+from systems.audio.hearing import NEAR_M, SOUND_MPS, Hearing
 from systems.audio.machinery import machinery, warnings
 from systems.audio.mixer import Heard, Mixer
+from systems.audio.rails import Rails
 from systems.audio.running import running
 from systems.audio.sources import Source
 from systems.core.app import App
@@ -26,7 +28,9 @@ from systems.train.formation import table
 
 CARS_HEARD, ENGINES_HEARD, KNOCKS_HEARD = 6, 3, 2
 CAR_REACH_M, ENGINE_REACH_M = 700.0, 2500.0
-LEAST_KNOCK_MPS, HARD_KNOCK_MPS = 0.02, 0.5
+MASKED = 15  # an engine this many times as far off as the nearest is lost under it
+STEADY_TICKS = 2  # between updates, unless a control moves or a train is passing
+LEAST_KNOCK_MPS, HARD_KNOCK_MPS = 0.02, 0.4
 CRASH_MPS = 3.0
 TUNNEL_ECHO = 1.6
 
@@ -53,6 +57,9 @@ class Soundscape:
         self._engines = np.zeros(0, np.int64)  # their numbers among the cars
         self._crashes: list[tuple[int, float]] = []  # a car, and how hard
         self._formed, self._ticks = -1, resource(Clock).ticks
+        self._rails = Rails(resource(Route))
+        self._passing = False
+        self._handles: tuple[object, ...] = ()
 
     def forget(self, _: object = None) -> None:
         self._formed = -1
@@ -61,11 +68,8 @@ class Soundscape:
         self._crashes.append((event.car, CRASH_MPS * 2))
 
     def collided(self, event: Impact) -> None:
-        if (
-            train := esper.try_component(event.train, Train)
-            if esper.entity_exists(event.train)
-            else None
-        ):
+        if event.train in resource(Formation).spans:
+            train = esper.component_for_entity(event.train, Train)
             self._crashes.append((train.cab or train.cars[0], event.speed_mps))
 
     def update(self, frame: Frame) -> None:
@@ -74,6 +78,8 @@ class Soundscape:
         if quiet:
             self._mixer.hush()
         elif ticks > self._ticks:
+            if not self._due(ticks):
+                return
             self.desk.sim_s = (ticks - self._ticks) * TICK_S
             self.desk.real_s = self.desk.sim_s * frame.dt_s / frame.sim_dt_s
             self._mixer.begin(self.desk.real_s)
@@ -83,17 +89,25 @@ class Soundscape:
         if quiet or ticks != self._ticks:
             self._ticks, self._crashes, self._knocks.speeds_mps = ticks, [], np.zeros(0)
 
+    def _due(self, ticks: int) -> bool:
+        cab, before = player_cab(), self._handles
+        self._handles = tuple(vars(cab.get(Controls)).values()) if cab else ()
+        return self._passing or self._handles != before or ticks >= self._ticks + STEADY_TICKS
+
     def _listen(self) -> None:
+        if self._rails.route is not resource(Route):
+            self._rails = Rails(resource(Route))
         if self._formed != resource(Formation).revision:
             self._muster()
-        desk, hearing, self._heard_now = self.desk, Hearing(), {}
+        desk, hearing, self._heard_now = self.desk, Hearing(self._rails), {}
         ranges_m = hearing.ranges_m
         nearest = np.argsort(ranges_m)[:CARS_HEARD].tolist()
         for number in (number for number in nearest if ranges_m[number] < CAR_REACH_M):
             running(desk, *self._hear(hearing, number), hearing, number)
         engines = self._engines[np.argsort(ranges_m[self._engines])[:ENGINES_HEARD]].tolist()
-        for number in (number for number in engines if ranges_m[number] < ENGINE_REACH_M):
-            machinery(desk, *self._hear(hearing, number))
+        for number in engines:
+            if ranges_m[number] < min(MASKED * (NEAR_M + ranges_m[engines[0]]), ENGINE_REACH_M):
+                machinery(desk, *self._hear(hearing, number))
         for _, (train, controls) in esper.get_components(Train, Controls):
             if train.cab and (controls.horn or controls.bell or train.cab in self._sources):
                 warnings(desk, *self._hear(hearing, hearing.number_of(train.cab)), controls)
@@ -103,7 +117,7 @@ class Soundscape:
         if cab:
             cab_sounds(desk, source, cab, self._app.models, hearing)
         weather_sounds(desk, source, hearing, self._chance)
-        self._sources = self._heard_now
+        self._sources, self._passing = self._heard_now, hearing.passing
 
     def _slack(self, hearing: Hearing) -> None:
         """Each knock comes from its own place, so that slack is heard running down the train."""

@@ -15,7 +15,7 @@ from components.vehicle import Car, PhysicsSpec
 from systems.audio import library
 from systems.audio.patch import Patch
 from systems.audio.recordings import sound_key
-from systems.bodies.design import design_of
+from systems.bodies.design import design_of, style_of
 
 T = TypeVar("T")
 HIGH_SPEED_RPM = 1300
@@ -23,6 +23,7 @@ _HORNS = {
     "steam": "whistle",
     "tram": "gong",
     "hood": "chime",
+    "road-switcher": "chime",
     "box-electric": "chime",
     "shunter": "single",
 }
@@ -41,8 +42,6 @@ class Source:
         self.physics = self.car.vehicle[PhysicsSpec]
         self.spec = self.car.vehicle.find(SoundsSpec) or SoundsSpec()
         self.files = {sound_key(key): file for key, file in self.spec.files.items()}
-        design = design_of(self.car.vehicle)
-        self.style, self.axles_m = design.style, design.axle_offsets_m
         self._parts = {type(part): part for part in esper.components_for_entity(self.entity)}
 
     def find(self, kind: type[T]) -> T | None:
@@ -54,6 +53,14 @@ class Source:
         return value - before
 
     @cached_property
+    def style(self) -> str:
+        return style_of(self.car.vehicle)
+
+    @cached_property
+    def axles_m(self) -> tuple[float, ...]:
+        return design_of(self.car.vehicle).axle_offsets_m
+
+    @cached_property
     def middle_rpm(self) -> float:
         engine = self.find(EngineSpec) or EngineSpec()
         return (engine.idle_rpm + engine.max_rpm) / 2
@@ -63,7 +70,7 @@ class Source:
         engine, power_w = self.find(EngineSpec) or EngineSpec(), self.physics.power_w
         kind = self.spec.engine_kind
         if kind == "auto":
-            slow = "two-stroke" if self.style == "hood" else "four-stroke"
+            slow = "two-stroke" if self.style in ("hood", "road-switcher") else "four-stroke"
             kind = "high-speed" if engine.max_rpm > HIGH_SPEED_RPM else slow
         cylinders = self.spec.cylinders or (6 if power_w < 500e3 else 8 if power_w < 1e6 else 12)
         return library.diesel(kind, cylinders, self.middle_rpm)

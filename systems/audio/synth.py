@@ -6,11 +6,13 @@ the pitch wanders, so a held sound never repeats.
 """
 
 import math
+from collections.abc import Callable
 
+import numba
 import numpy as np
 
 from components.columns import Table
-from systems.core.kernel import kernel
+from systems.core.kernel import F
 
 RATE = 44_100
 NO_TABLE = -1
@@ -32,20 +34,33 @@ VOICE = np.dtype(
     ]
 )  # fmt: skip
 ROOM = np.dtype([(name, np.float64) for name in ("aim_wet", "wet", "aim_volume", "volume", "peak")])
+# Unlike the physics, sound need not repeat bit for bit, and it is mixed while a frame runs.
+kernel: Callable[[F], F] = numba.njit(cache=True, error_model="numpy", fastmath=True, nogil=True)
+
+
+@kernel
+def _next(state: int) -> int:
+    """Knuth's 64-bit generator, whose high bits are the good ones."""
+    return state * 6364136223846793005 + 1442695040888963407
+
+
+@kernel
+def _uniform(state: int) -> float:
+    """In -1..1."""
+    return state * 2.0**-63
 
 
 @kernel
 def _random(seed: Table) -> float:
-    """Uniform in -1..1."""
-    seed[0] = (seed[0] * 1664525 + 1013904223) & 0xFFFFFFFF
-    return float(seed[0] / 2147483648.0 - 1.0)
+    seed[0] = _next(seed[0])
+    return _uniform(seed[0])
 
 
 @kernel
 def _read(bank: Table, start: int, phase: float) -> float:
     """Each table is followed by a copy of its first sample."""
-    at = start + int(phase)
-    return float(bank[at] + (bank[at + 1] - bank[at]) * (phase - int(phase)))
+    at = np.uint64(start + int(phase))  # unsigned, so that numba does not test for wrapping
+    return float(bank[at] + (bank[at + np.uint64(1)] - bank[at]) * (phase - int(phase)))
 
 
 @kernel
@@ -67,15 +82,21 @@ def _sound_step(voices: Table, slot: int, bank: Table, seed: Table, out: Table) 
     smooth = 1 - math.exp(-2 * math.pi * v.cutoff / RATE)
     phase, left, right, tone = v.phase, v.left, v.right, v.tone
     low, mid, soft, softer = v.low, v.mid, v.soft, v.softer
+    # Each state is written as a sum of products of the old ones, which keeps the chains short.
+    keep, turn, hold, rough = 2 * share - 1, 2 * g * share, 1 - 2 * g * g * share, 1 - smooth
+    state = seed[0]
     for i in range(count):
         sample = tone * _read(bank, wave, phase) if wave != NO_TABLE else 0.0
         if noise > 0:
-            white = _random(seed) * (_read(bank, gate, phase) if gate != NO_TABLE else 1.0)
-            band = share * (mid + g * (white - low))
-            mid, low = 2 * band - mid, low + 2 * g * band
-            sample += noise * band
-        soft += smooth * (sample - soft)
-        softer += smooth * (soft - softer)
+            state = _next(state)
+            white = _uniform(state) * (_read(bank, gate, phase) if gate != NO_TABLE else 1.0)
+            sample += noise * share * (mid + g * (white - low))
+            mid, low = (
+                turn * white + keep * mid - turn * low,
+                (1 - hold) * white + turn * mid + hold * low,
+            )
+        soft = smooth * sample + rough * soft
+        softer = smooth * soft + rough * softer
         left, right = left + to_left, right + to_right
         out[i, 0] += softer * left
         out[i, 1] += softer * right
@@ -85,7 +106,7 @@ def _sound_step(voices: Table, slot: int, bank: Table, seed: Table, out: Table) 
                 v.live = 0.0
                 return
             phase %= size
-    v.phase, v.left, v.right = phase, left, right
+    v.phase, v.left, v.right, seed[0] = phase, left, right, state
     v.low, v.mid, v.soft, v.softer = low, mid, soft, softer
     if v.aim_left + v.aim_right == 0 and left + right < SILENT:
         v.live = 0.0

@@ -32,6 +32,18 @@ def beats(strengths: Iterable[float], rise: float, fall: float, floor: float = 0
     return floor + (1 - floor) * puffs / puffs.max()
 
 
+def beep(turns: int, *levels: float) -> Maker:
+    """One beep of so many turns of a wave, and a silence as long."""
+
+    def make() -> Samples:
+        angles = np.arange(64 * turns) * (np.pi / 16)
+        note = sum(level * np.sin(number * angles) for number, level in enumerate(levels, 1))
+        edges = np.minimum(angles, 2 * np.pi * turns - angles) / (12 * np.pi)
+        return np.asarray(np.sqrt(2) * note * np.clip(edges, 0, 1))
+
+    return make
+
+
 def band_limited(wave: Samples, highest: int) -> Samples:
     """A turn of a wave without its mean, rolled off above harmonic number `highest`."""
     spectrum = np.fft.rfft(wave - wave.mean())

@@ -53,6 +53,18 @@ def test_a_pair_replaces_the_horn_however_the_file_was_saved(drive, write, saved
     assert level(samples, 300, 700) < 0.1 * level(samples, 1200, 1270)
 
 
+def test_a_recorded_engine_follows_the_revs(drive, write):
+    write(FILE, tone(1500))
+    app, recorder = drive("engine = toot.wav")
+    app.set("reverser", 1)
+    ratios = []
+    for throttle in (0, 1):
+        app.set("throttle", throttle)
+        app.tick(400)
+        ratios.append(peak_hz(recorder.record(1)[RATE // 2 :], 400, 4000) / app.read("engine_rpm"))
+    assert ratios[0] == pytest.approx(ratios[1], rel=0.01)
+
+
 def test_a_looped_file_has_no_dip_or_click_at_its_join(drive, write):
     write(FILE, tone(1234))
     app, recorder = drive("horn = toot.wav")
@@ -104,5 +116,6 @@ def test_check_names_unknown_sounds_and_unusable_files(cli, write):
     pairs = "hron = long.wav\nbell = empty.wav\njoint = absent.wav\n"
     path = write("traction/mine/mine.ini", f"[general]\nparent = qr2300\n[sounds]\n{pairs}")
     output = cli("check", path).output
+    assert f"{path}:4: 'hron' is not a sound" in output
     for cause in ("did you mean 'horn'", "limit of 60 s", "has no sound", "no such sound file"):
         assert cause in output

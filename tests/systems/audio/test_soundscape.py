@@ -10,12 +10,14 @@ from components.vehicle import CarPlan
 from components.view import Camera, Lighting, Listening
 from components.world import Player, Weather
 from game.formats.vehicles import find_vehicle, load_vehicle
+from game.routes import load_route
 from game.worlds import new_app
 from systems.audio import library
-from systems.audio.running import RAIL_M
+from systems.audio.rails import POINTS_M, RAIL_M, Rails
 from systems.audio.synth import CEILING, RATE
 from systems.bodies.design import design_of
 from systems.core.entities import resource
+from systems.core.models import SimModel
 from systems.core.snapshot import state_hash
 from systems.track.geometry import place_at, pose
 from systems.track.graph import lay_route
@@ -90,6 +92,46 @@ def test_joints_knock_in_the_rhythm_of_the_axles_at_any_frame_rate(fps, monkeypa
     gaps_m = sorted([*-np.diff(axles), RAIL_M - axles[0] + axles[-1]])
     heard_m = sorted(np.diff(sorted(times))[:4] * app.read("speed"))
     assert heard_m == pytest.approx(gaps_m, abs=0.25)
+
+
+def test_joints_stand_out_from_the_rumble():
+    samples = Recorder(start("qr2300", speed_mps=15)).record(3)[RATE:]
+    levels = [level(part, 700, 2000) for part in np.array_split(samples, 50)]
+    assert max(levels) > 3 * np.percentile(levels, 25)
+
+
+def test_points_have_gaps_of_their_own_on_either_road():
+    route = load_route(new_app().content, "gladstone-moura")
+    rails, turnout = Rails(route), route.turnouts[0]
+    for segment in (turnout.normal, turnout.reverse):
+        stretch = rails.stretch(segment)
+        end_m = stretch.from_m + stretch.scale * route.segments["length_m"][segment]
+        toe_m = stretch.from_m if turnout.direction > 0 else end_m
+        assert len(stretch.crossed(toe_m, toe_m + 24 * turnout.direction)) >= len(POINTS_M)
+
+
+def test_air_is_heard_while_the_brake_is_applied_and_released():
+    app = start("qr2300", "hopper")
+    recorder = Recorder(app)
+    quiet = level(recorder.record(1), 2000, 4000)
+    app.set("train_brake", "full_service")
+    assert level(recorder.record(1), 2000, 4000) > 3 * quiet
+    app.tick(600)
+    assert level(recorder.record(1)[RATE // 2 :], 2000, 4000) < 1.5 * quiet
+    app.set("train_brake", "release")
+    assert level(recorder.record(2), 2000, 4000) > 1.5 * quiet
+
+
+@pytest.mark.parametrize(
+    ("model", "hz"),
+    [("signal_warning", 440), ("signal_bell", 1570), ("train_stop", 880), ("motor_overheat", 880)],
+)
+def test_a_warning_sounds_in_the_cab(model, hz):
+    app = start("qr-emu")
+    recorder = Recorder(app)
+    quiet = level(recorder.record(0.5), hz - 15, hz + 15)
+    app.models[model] = SimModel(model, lambda cab: 1.0)
+    assert level(recorder.record(0.5), hz - 15, hz + 15) > 10 * quiet
 
 
 def test_a_passing_horn_falls_by_the_doppler_ratio(write):

@@ -1,0 +1,54 @@
+"""Checks the livery, model and sounds that a vehicle's file names."""
+
+from components.body import BodySpec
+from components.problems import ContentError, Problem
+from components.sound import SoundsSpec
+from components.vehicle import Vehicle
+from game.formats.text import fold, suggest
+from game.formats.vehicles import merged_sections
+from systems.core.app import App
+
+
+def body_problems(app: App, vehicle: Vehicle) -> list[Problem]:
+    from systems.bodies.livery import livery_files
+
+    body, problems = vehicle.find(BodySpec) or BodySpec(), []
+    known = livery_files(app.content) if body.livery else {}
+    if body.livery and body.livery.casefold() not in known:
+        cause = f"there is no livery '{body.livery[:40]}': use one of {', '.join(known)}"
+        problems.append(_at_entry(app, vehicle, "body", "livery", cause))
+    if body.model:
+        from systems.render.models import model_problems
+
+        problems += model_problems(app.content, body.model)
+    return problems
+
+
+def sound_problems(app: App, vehicle: Vehicle) -> list[Problem]:
+    from systems.audio.library import NAMES
+    from systems.audio.recordings import read_recording, sound_key
+
+    names, problems = (*NAMES, *app.models), []
+    for key, file in (vehicle.find(SoundsSpec) or SoundsSpec()).files.items():
+        if sound_key(key) not in map(sound_key, names):
+            cause = f"'{key[:40]}' is not a sound or a sim model{suggest(key, names)}"
+            problems.append(_at_entry(app, vehicle, "sounds", key, cause))
+        try:
+            read_recording(app.content.find(file), file)
+        except ContentError as error:
+            problems += error.problems
+    return problems
+
+
+def _at_entry(app: App, vehicle: Vehicle, section: str, key: str, cause: str) -> Problem:
+    """At the line of a key; at none if the vehicle is a draft that has not been saved yet."""
+    path = app.content.find(vehicle.file)
+    saved = merged_sections(app, vehicle.file).get(section) if path else None
+    if entry := saved and saved.entries.get(fold(key)):
+        return Problem(entry.file, entry.line, cause)
+    return Problem(str(path or vehicle.file), 0, cause)
+
+
+def install(app: App) -> None:
+    app.hook("check vehicle", lambda vehicle: body_problems(app, vehicle))
+    app.hook("check vehicle", lambda vehicle: sound_problems(app, vehicle))
