@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 from components.fields import field_in
 
 ENGINE_STYLES = (
-    "hood", "cab-unit", "hydraulic", "shunter", "box-electric", "modern", "hst", "suburban",
-    "railcar", "driving-trailer", "tram", "steam",
+    "hood", "road-switcher", "cab-unit", "hydraulic", "shunter", "box-electric", "modern", "hst",
+    "suburban", "railcar", "driving-trailer", "tram", "steam",
 )  # fmt: skip
 CAR_STYLES = (
     "hopper", "open", "container-flat", "tanker", "box-van", "brake-van", "coach",
@@ -28,7 +28,10 @@ class BodySpec:
     livery: str = field_in(
         default="", help="NAME of a file `parts/livery-NAME.ini`; a car's `livery` attribute wins"
     )
-    number: str = field_in(default="", help="Painted on it; a car's `number` attribute wins")
+    number: str = field_in(
+        default="",
+        help="Of the first; others count up from it. A car's `number` attribute wins",
+    )
     width_m: float | None = field_in("m", default=None, low=1.5, high=4, help="Over the body")
     height_m: float | None = field_in("m", default=None, low=2, high=6.5, help="Above the rail")
     wheel_m: float | None = field_in(

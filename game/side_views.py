@@ -1,14 +1,15 @@
 """A vehicle from the side, for lists and the marshalling grid. It needs no OpenGL."""
 
+import time
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import esper
-from PIL import Image
+from PIL import Image, ImageOps
 
-from components.body import LiverySpec
+from components.body import BodySpec, LiverySpec
 from components.problems import ContentError
 from components.steam import BunkerSpec
 from components.vehicle import PhysicsSpec, Vehicle
@@ -17,7 +18,7 @@ from systems.bodies.design import Design, design_of
 from systems.bodies.elevation import HEIGHT_M, elevation
 from systems.bodies.livery import PRIMER, Dress, dress_of
 from systems.bodies.mesh import NEAR
-from systems.bodies.models import flattened, meshes_of
+from systems.bodies.models import meshes_of
 from systems.bodies.roster import full_load_kg
 from systems.bodies.shapes import generated_mesh
 from systems.core.app import App
@@ -27,6 +28,7 @@ from systems.render.models import Models
 
 PICTURE_SUFFIXES = (".png", ".bmp", ".jpg")
 MAX_PICTURE_PX = 8192
+STAMP_S = 1.0
 
 
 def side_view(
@@ -50,10 +52,25 @@ def side_view(
         esper.switch_world(previous)
 
 
-def picture_file(content: Content, vehicle: Vehicle) -> Path | None:
-    stem = PurePosixPath(vehicle.file).stem
-    names = (beside(vehicle.file, f"{stem}-ext{suffix}") for suffix in PICTURE_SUFFIXES)
-    return next(filter(None, map(content.find, names)), None) if vehicle.file else None
+def picture_file(content: Content, file: str) -> Path | None:
+    stem = PurePosixPath(file).stem
+    names = (beside(file, f"{stem}-ext{suffix}") for suffix in PICTURE_SUFFIXES)
+    return next(filter(None, map(content.find, names)), None) if file else None
+
+
+def side_view_stamp(app: App, vehicle: Vehicle) -> tuple[int, ...]:
+    """Changes when the vehicle's picture or model is saved. It is cheap enough for every frame."""
+    model = (vehicle.find(BodySpec) or BodySpec()).model
+    return _stamp(app.content, vehicle.file, model, int(time.monotonic() / STAMP_S))
+
+
+@lru_cache(maxsize=256)
+def _stamp(content: Content, file: str, model: str, _period: int) -> tuple[int, ...]:
+    paths = picture_file(content, file), content.find(model) if model else None
+    try:
+        return tuple(path.stat().st_mtime_ns for path in paths if path)
+    except OSError:  # it is being replaced
+        return ()
 
 
 def read_side_picture(path: Path) -> Image.Image:
@@ -61,13 +78,13 @@ def read_side_picture(path: Path) -> Image.Image:
         with Image.open(path) as image:
             if max(image.size) > MAX_PICTURE_PX:
                 raise ContentError(path, 0, f"has a side over the limit of {MAX_PICTURE_PX} pixels")
-            return image.convert("RGBA")
+            return ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise ContentError(path, 0, "is not a picture that can be read") from error
 
 
 def _own_picture(app: App, vehicle: Vehicle, px_per_m: float) -> Image.Image | None:
-    path, source = picture_file(app.content, vehicle), f"{vehicle.file} side view"
+    path, source = picture_file(app.content, vehicle.file), f"{vehicle.file} side view"
     try:
         picture = read_side_picture(path) if path else None
     except ContentError as error:
@@ -106,11 +123,11 @@ def _drawn(
     load = (physics.load_kg if load_kg is None else load_kg) / full_load_kg(physics)
     load = 1.0 if vehicle.find(BunkerSpec) else round(min(load, 1.0), 2)
     if design.model:
-        mesh = flattened(meshes_of(design, NEAR, Models(app.content)))
-        return elevation(mesh, dress, design.length_m, load, px_per_m)
+        meshes = meshes_of(design, NEAR, Models(app.content))
+        return elevation(meshes, dress, design.length_m, load, px_per_m)
     return _generated(design, dress, load, px_per_m)
 
 
 @lru_cache(maxsize=256)
 def _generated(design: Design, dress: Dress, load: float, px_per_m: float) -> Image.Image:
-    return elevation(generated_mesh(design, NEAR), dress, design.length_m, load, px_per_m)
+    return elevation([generated_mesh(design, NEAR)], dress, design.length_m, load, px_per_m)

@@ -40,7 +40,9 @@ void move(inout vec3 at, inout vec3 facing) {
     if (joint == 4.0 && car_state.x < in_pivot.x) at = vec3(0.0);
     if (joint == 5.0) at -= in_pivot * (1.0 - car_state.y);
     if (joint == 6.0) at.x += in_pivot.x * max(car_state.z * sign(at.y), 0.0);
-    if (joint == 7.0 && (at.x > 0.0 ? car_ends.x : car_ends.y) >= 0.0) at = vec3(0.0);
+    float lamp = at.x > 0.0 ? car_ends.x : car_ends.y;
+    if (joint == 7.0 && lamp >= 0.0 || joint == 8.0 && lamp <= 0.0) at = vec3(0.0);
+    if (joint == 9.0 && fract(in_pivot.x * (car_state.w + 3.0) * 7.3) > 0.4) at = vec3(0.0);
 }
 
 void main() {
@@ -62,7 +64,7 @@ void main() {
         albedo = mix(albedo, SALOON_LIGHT * in_colour.g * 2.3, dark * dark);
         surface.y = dark * dark;
     }
-    if (finish == 4.0 && lamp > 0.0) { albedo = HEADLIGHT_COLOUR; surface.y = 3.0 * lamp; }
+    if (finish == 4.0 && lamp > 0.1) { albedo = HEADLIGHT_COLOUR; surface.y = 3.0 * lamp; }
     if (finish == 5.0 && lamp < 0.0) { albedo = vec3(1.0, 0.02, 0.01); surface.y = 1.5; }
 #ifdef TEXTURED
     grain = vec4(in_pivot.xy, 0.0, 0.0);

@@ -6,9 +6,11 @@
 in vec3 in_centre;
 in vec3 in_normal;
 in vec4 in_letter;  // corner (-1 or 1 each way), size of the font, column of the wardrobe
+in float in_lit;    // 1 on a display or number board
 out vec2 uv;
 flat out vec3 ink;
 
+const vec3 AMBER = vec3(1.0, 0.68, 0.22);
 const float INK_SLOT = 9.0;
 const float CELLS = 16.0;     // along each side of the image
 const float CELL_EM = 1.3333;
@@ -21,8 +23,8 @@ void main() {
     vec3 at = in_centre + cross(vec3(0.0, 0.0, 1.0), in_normal) * offset.x + vec3(0.0, 0.0, offset.y);
     vec3 position = car_place.xyz + car_turned(at);
     uv = (letter.rg + 0.5 + vec2(0.5, -0.5) * in_letter.xy) / CELLS;
-    vec3 paint = 0.85 * linear(worn(INK_SLOT).rgb);
-    ink = shade(paint, car_turned(in_normal), position, 0.0, 0.0, car_daylight(at.x));
+    vec3 paint = mix(0.85 * linear(worn(INK_SLOT).rgb), AMBER, in_lit);
+    ink = shade(paint, car_turned(in_normal), position, 0.0, in_lit, car_daylight(at.x));
     gl_Position = layered(position, 8.0);
 }
 #endif

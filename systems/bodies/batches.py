@@ -9,12 +9,12 @@ from systems.bodies.design import Design
 from systems.bodies.elevation import CAPITAL
 from systems.bodies.mesh import COLUMNS, POSITION, Mark, Mesh
 from systems.bodies.placing import INSTANCE_FORMAT, INSTANCE_NAMES
-from systems.bodies.wardrobe import LETTER_COLUMNS
+from systems.bodies.wardrobe import LETTER_COLUMNS, LIT_COLUMNS
 from systems.render.drawable import Drawable
 from systems.render.solids import image_texture
 
 _VERTEX = ("3f 3f 3f 4f 3f", "in_position", "in_normal", "in_colour", "in_kind", "in_pivot")
-_LETTER = ("3f 3f 4f", "in_centre", "in_normal", "in_letter")
+_LETTER = ("3f 3f 4f 1f", "in_centre", "in_normal", "in_letter", "in_lit")
 SQUARE = ((-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1))  # as two triangles
 SOFT_EDGE_M = 0.7  # of the shade under a car
 
@@ -54,9 +54,9 @@ def _indexes(quads: Table) -> Table:
 
 def _letters(marks: list[Mark]) -> Table:
     rows = [
-        (*mark.at, *mark.facing, *corner, mark.size_m / CAPITAL, column)
+        (*mark.at, *mark.facing, *corner, mark.size_m / CAPITAL, column, mark.kind in LIT_COLUMNS)
         for mark in marks
-        for column in LETTER_COLUMNS.get(mark.kind, ())
+        for column in (LETTER_COLUMNS | LIT_COLUMNS).get(mark.kind, ())
         for corner in SQUARE
     ]
     return np.array(rows, np.float32)

@@ -26,6 +26,7 @@ class Style(NamedTuple):
 
 STYLES = {
     "hood": Style("maroon", 2.9, 4.1, 1.05, 14),
+    "road-switcher": Style("blue", 2.9, 3.9, 1.05, 13),
     "cab-unit": Style("blue", 2.8, 3.95, 1.05, 14),
     "hydraulic": Style("green", 2.8, 3.95, 1.05, 14),
     "shunter": Style("yellow", 2.7, 3.9, 1.3, 8, 13),
@@ -33,7 +34,7 @@ STYLES = {
     "modern": Style("red", 2.8, 3.95, 1.1, 15),
     "hst": Style("intercity", 2.8, 3.85, 1.0, 15),
     "suburban": Style("silver", 2.8, 3.85, 0.86, 14),
-    "railcar": Style("cream", 2.8, 3.85, 0.9, 13),
+    "railcar": Style("intercity", 2.8, 3.85, 0.9, 13),
     "driving-trailer": Style("intercity", 2.8, 3.85, 0.9, 14),
     "tram": Style("crimson", 2.5, 3.1, 0.68, 11, 20),
     "steam": Style("green", 2.7, 3.9, 1.45, 9, 16),
@@ -158,14 +159,23 @@ def style_of(vehicle: Vehicle) -> str:
             return "steam"
         if vehicle.find(PantographSpec):
             return "box-electric"
-        light = physics.mass_kg / physics.length_m < 2500
-        return "shunter" if physics.length_m < 12 else "railcar" if light else "hood"
+        return _diesel_style(physics)
     if vehicle.find(BunkerSpec):
         return "tender"
     words = re.sub("[^a-z0-9]", " ", f"{vehicle.name} {vehicle.id}".lower())
     named = (style for style, pattern in _BY_WORD if re.search(rf"\b({pattern})", words))
     long_and_light = physics.length_m > 17 and physics.mass_kg + physics.capacity_kg < 55e3
     return next(named, "coach" if long_and_light else "box-van")
+
+
+def _diesel_style(physics: PhysicsSpec) -> str:
+    if physics.length_m < 12:
+        return "shunter"
+    if physics.mass_kg / physics.length_m < 2500:
+        return "railcar"
+    if physics.max_speed_mps > 125 / 3.6:
+        return "cab-unit"
+    return "hood" if physics.length_m > 18.5 else "road-switcher"
 
 
 def design_of(vehicle: Vehicle, gauge_m: float = STANDARD_GAUGE_M) -> Design:

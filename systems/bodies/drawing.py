@@ -120,7 +120,7 @@ class Bodies:
                 * (x * car[4] + y * car[5] + z * car[6])
                 / max((x * x + y * y + z * z) ** 0.5, 1)
             )
-            if aim < 0.1 or not level or roster.figures["row"][index] == own_row:
+            if aim < 0.1 or roster.figures["row"][index] == own_row:
                 continue
             kind, colour = ("headlamp", HEADLAMP_RGB) if level > 0 else ("tail lamp", TAIL_LAMP_RGB)
             strength = abs(level) * aim * aim * (0.45 + 0.55 * dark)

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from components.columns import Table
 from systems.bodies.livery import Dress
-from systems.bodies.mesh import COLOUR, JOINT, LAYER, NORMAL, PIVOT, POSITION, SLOT, Mesh
+from systems.bodies.mesh import COLOUR, JOINT, LAYER, NORMAL, PIVOT, POSITION, SLOT, UV, Mesh
 from systems.bodies.paints import SLOTS, Joint
 from systems.core.content import STOCK
 from systems.core.kernel import kernel
@@ -25,7 +25,7 @@ def font(size: int) -> ImageFont.FreeTypeFont:
 
 @kernel
 def _fill(triangles: Table, pixels: Table) -> None:
-    """A corner is x, y, nearness and colour; so is the rest of a pixel after its place."""
+    """A corner is x, y, nearness, colour and uv; so is the rest of a pixel after its place."""
     height, width = pixels.shape[:2]
     for index in range(len(triangles)):
         a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
@@ -48,33 +48,37 @@ def _fill(triangles: Table, pixels: Table) -> None:
                     and u + v <= 1 + 1e-6
                     and near > pixels[row, column, 0]
                 ):
-                    for k in range(2, 6):
+                    for k in range(2, 8):
                         pixels[row, column, k - 2] = a[k] + u * (b[k] - a[k]) + v * (c[k] - a[k])
 
 
 def elevation(
-    mesh: Mesh, dress: Dress, length_m: float, load: float, px_per_m: float
+    meshes: list[Mesh], dress: Dress, length_m: float, load: float, px_per_m: float
 ) -> Image.Image:
     """RGBA, with the front to the left and the rail along the bottom edge."""
     size = max(1, round(length_m * px_per_m)), max(1, round(HEIGHT_M * px_per_m))
     finer = 3 if px_per_m < 30 else 2
-    scale, quads = px_per_m * finer, _at_rest(mesh.quads, load)
-    x, y, z = np.moveaxis(quads[..., POSITION], -1, 0)
-    light = 0.55 + 0.55 * np.clip(quads[..., NORMAL] @ LIGHT, 0, 1)
-    colours = np.array(dress.colours)[quads[..., SLOT].astype(int)] * quads[..., COLOUR]
-    place = (
-        (length_m / 2 - x) * scale,
-        size[1] * finer - z * scale,
-        y + 0.01 * quads[..., LAYER] + 1e3,
-    )
-    corners = np.concatenate(
-        [np.stack(place, -1), colours * light[..., None]], -1, dtype=np.float64
-    )
-    pixels = np.zeros((size[1] * finer, size[0] * finer, 4))
-    _fill(np.ascontiguousarray(corners[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 6)), pixels)
-    rgba = np.dstack([pixels[..., 1:].clip(0, 255), 255 * (pixels[..., 0] > 0)])
+    scale = px_per_m * finer
+    nearest = np.zeros((size[1] * finer, size[0] * finer, 4), np.float32)  # nearness and colour
+    for mesh in meshes:
+        quads = _at_rest(mesh.quads, load)
+        x, y, z = np.moveaxis(quads[..., POSITION], -1, 0)
+        light = 0.55 + 0.55 * np.clip(quads[..., NORMAL] @ LIGHT, 0, 1)
+        colours = np.array(dress.colours)[quads[..., SLOT].astype(int)] * quads[..., COLOUR]
+        nearness = y + 0.01 * quads[..., LAYER] + 100
+        place = np.stack(((length_m / 2 - x) * scale, len(nearest) - z * scale, nearness), -1)
+        corners = np.concatenate([place, colours * light[..., None], quads[..., UV]], -1)
+        pixels = np.zeros((*nearest.shape[:2], 6), np.float32)
+        _fill(corners[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 8).astype(float, order="C"), pixels)
+        shown = pixels[..., 0] > nearest[..., 0]
+        if mesh.texture is not None:
+            texels = mesh.texels(pixels[..., 4:])
+            pixels[..., 1:4] *= texels[..., :3]
+            shown &= texels[..., 3] > 0.5
+        np.copyto(nearest, pixels[..., :4], where=shown[..., None])
+    rgba = np.dstack([nearest[..., 1:].clip(0, 255), np.sign(nearest[..., 0]) * 255])
     image = Image.fromarray(rgba.astype(np.uint8))
-    for mark in mesh.marks:
+    for mark in meshes[0].marks:
         if mark.kind in ("number", "lettering") and mark.facing[1] > 0:
             at = ((length_m / 2 - mark.at[0]) * scale, image.height - mark.at[2] * scale)
             letters = font(max(2, round(mark.size_m / CAPITAL * scale)))
@@ -86,7 +90,7 @@ def elevation(
 def _at_rest(quads: Table, load: float) -> Table:
     """With the pantographs folded and the load at its height."""
     joint = quads[:, 0, JOINT]
-    hidden = (joint == Joint.MARKER) | ((joint == Joint.LOAD) & (quads[:, 0, PIVOT.start] > load))
+    hidden = (joint >= Joint.MARKER) | ((joint == Joint.LOAD) & (quads[:, 0, PIVOT.start] > load))
     quads, joint = quads[~hidden], joint[~hidden]
     quads[joint == Joint.PANTOGRAPH, :, POSITION] -= quads[joint == Joint.PANTOGRAPH, :, PIVOT]
     _, shortens, sinks_m = np.moveaxis(quads[..., PIVOT], -1, 0) * (joint == Joint.LOAD)[:, None]

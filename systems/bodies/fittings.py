@@ -9,6 +9,7 @@ from systems.bodies.hull import Hull
 from systems.bodies.mesh import PIVOT, Builder, Point, Span, around, spaced
 from systems.bodies.paints import (
     BLACK,
+    BODY,
     COPPER,
     FRAME,
     GLASS,
@@ -18,9 +19,12 @@ from systems.bodies.paints import (
     RED,
     ROOF,
     RUBBER,
+    SALOON,
+    SOOT,
     STEEL,
     TAIL_LAMP,
     WHITE,
+    Finish,
     Joint,
     Paint,
 )  # fmt: skip
@@ -28,6 +32,12 @@ from systems.bodies.paints import (
 COUPLER_M = 0.42  # from the headstock to the coupling face
 COUPLER_HEIGHT_M = 0.87
 WIRE_M = 5.3  # the contact wire, above the rail
+SHIRT, SKIN = (Paint(colour, 0, Finish.GLOSS) for colour in ((0.2, 0.27, 0.36), (0.4, 0.32, 0.28)))
+_FIGURE = (
+    (0.36, (0.0, 0.13), SHIRT, 0.0), (0.36, (0.05, 0.19), SHIRT, 0.065),
+    (0.07, (0.19, 0.23), SKIN, 0.0), (0.125, (0.21, 0.37), SKIN, 0.035),
+    (0.135, (0.36, 0.43), SOOT, 0.02),
+)  # fmt: skip
 
 
 def coupler(b: Builder, end: float, buffers: bool = False) -> None:
@@ -99,6 +109,23 @@ def windscreen(b: Builder, hull: Hull, panes: Sequence[Span], z: Span, end: int 
             out = (0.04 * end, 0.0, 0.02)
             b.bar(tuple(np.add(foot, out)), tuple(np.add(tip, out)), 0.02, BLACK)
         hull.face((low, high), z, GLASS, 3, 0.06, end)
+        if b.near:
+            hull.face((low + 0.02, high - 0.02), (z[0], z[0] + 0.09), GLASS.shade(0.3), 4, end=end)
+    if b.near:
+        low, high = panes[-1]
+        _driver(b, hull, max((low + high) / 2, 0.33), z[0] + 0.09, end)
+
+
+def _driver(b: Builder, hull: Hull, seat: float, desk: float, end: int) -> None:
+    """Head and shoulders, dim behind the glass."""
+    with b.moving(Joint.DRIVER):
+        for width, (low, high), paint, corner in _FIGURE:
+            hull.face(around(seat, width), (desk + low, desk + high), paint, 5, corner, end)
+
+
+def display(b: Builder, hull: Hull, z: float, size_m: float) -> None:
+    """The owner's name in lights, over a windscreen."""
+    b.mark("display", (hull.point(1, 0, z - size_m / 2)[0] + 0.03, 0, z), (1, 0, 0), size_m)
 
 
 def grille(b: Builder, hull: Hull, x: Span, z: Span, slats: Paint = GRILLE) -> None:
@@ -144,6 +171,28 @@ def railing(b: Builder, path: Sequence[Point], deck: float, paint: Paint) -> Non
             b.bar((x, y, deck), (x, y, z), 0.035, paint)
 
 
+def brake_wheel(b: Builder, at: Point, paint: Paint) -> None:
+    """A handbrake's wheel, facing the front."""
+    if b.near:
+        b.lathe(at, (1, 0, 0), ((0.0, 0.22), (0.0, 0.27), (0.04, 0.27), (0.04, 0.22)), paint, 10)
+        for spoke in ((0, 0.24, 0), (0, 0, 0.24)):
+            b.bar(tuple(np.subtract(at, spoke)), tuple(np.add(at, spoke)), 0.035, paint)
+
+
+def gangway(b: Builder, x: float, way: int, z: Span) -> None:
+    """The door in the face of a gangway at `x`, which shows at the end of a train."""
+    panels = (
+        (0.5, (z[0] + 0.08, z[1] - 0.1), GRILLE.shade(0.7)),
+        (0.38, (z[0] + 0.15, z[1] - 0.22), BODY),
+        (0.22, (z[1] - 1.05, z[1] - 0.4), SALOON),
+    )
+    for layer, (y, (low, high), paint) in enumerate(panels, 1) if b.middle else ():
+        at, y = x + way * 0.004 * layer, way * y
+        b.add([(at, -y, low), (at, y, low), (at, y, high), (at, -y, high)], paint, layer)
+    if b.middle:
+        b.slab((x - way * 0.7, x + way * 0.02), 0.15, around(COUPLER_HEIGHT_M, 0.24), IRON)
+
+
 def fan(b: Builder, x: float, z: float, radius: float) -> None:
     if b.middle:
         b.lathe((x, 0, z), (0, 0, 1), ((-0.2, radius), (0.1, radius), (0.1, 0.0)), ROOF.shade(1.15))
@@ -180,19 +229,22 @@ def equipment(b: Builder, x: Span, top: float, half_width: float = 1.25) -> None
         )
 
 
-def pantograph(b: Builder, x: float, roof: float, way: int = 1) -> None:
-    """A single arm whose knee points `way`. It is built raised, and the shader folds it."""
+def pantograph(b: Builder, x: float, roof: float, way: int, spare: bool) -> None:
+    """A single arm whose knee points `way`. It is built raised, and the shader folds it.
+
+    A `spare` one stays folded.
+    """
     if not b.middle:
         return
     base = roof + 0.25
-    rise = max(WIRE_M - base, 0.4)
+    rise = 0.2 if spare else max(WIRE_M - base, 0.4)
     b.slab(around(x, 1.3), 0.45, (base - 0.07, base), IRON)
     for dx, y in ((-0.55, 0.4), (-0.55, -0.4), (0.55, 0.4), (0.55, -0.4)) if b.near else ():
         b.bar((x + dx, y, roof - 0.15), (x + dx, y, base), 0.13, COPPER)
     foot = (x - way * 0.55, 0.0, base)
     knee, knee_moves = (
-        (x + way * 0.85, 0.0, base + rise * 0.45),
-        (-way * 0.3, 0, rise * 0.45 - 0.08),
+        (x + way * (0.85 + 0.3 * spare), 0.0, base + rise * 0.45),
+        (-way * 0.3 * (not spare), 0, rise * 0.45 - 0.08),
     )
     head_x, head_moves = x - way * 0.5, (0, 0, rise - 0.2)
     with b.moving(Joint.PANTOGRAPH, *knee_moves):

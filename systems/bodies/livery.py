@@ -1,5 +1,6 @@
 """The colours and writing of one car."""
 
+import re
 import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
@@ -49,13 +50,18 @@ def dress_of(
         livery = replace(livery, **{name: value for name, value in given.items() if value})
     seed = zlib.crc32(vehicle.id.encode())
     first = 1001 + seed % 80 * 100 if vehicle.engine else 10_001 + seed % 800 * 100
-    number = attributes.get("number", body.number or first + serial)
+    number = attributes.get("number", _counted_on(body.number or str(first), serial))
     number = int(number) if isinstance(number, float) and number.is_integer() else number
     chance = zlib.crc32(f"{seed} {number} {serial}".encode())
     boxes = [_rgb(CONTAINERS[(chance >> 6 * index) % len(CONTAINERS)]) for index in range(4)]
     return Dress(
         ((255, 255, 255), *_colours(livery), *boxes), str(number)[-MAX_DIGITS:], livery.lettering
     )
+
+
+def _counted_on(number: str, by: int) -> str:
+    """`D1009` is followed by `D1010`, and `08601` by `08602`."""
+    return re.sub(r"[0-9]{1,9}$", lambda last: str(int(last[0]) + by).zfill(len(last[0])), number)
 
 
 def _colours(livery: LiverySpec) -> list[Rgb]:

@@ -19,6 +19,7 @@ Quads = NDArray[np.float32]  # quad, corner (anticlockwise from outside), column
 POSITION, NORMAL, COLOUR = slice(0, 3), slice(3, 6), slice(6, 9)
 SLOT, FINISH, LAYER, JOINT = range(9, 13)
 PIVOT, COLUMNS = slice(13, 16), 16
+UV = slice(13, 15)  # of a model, which has no use for pivots
 FAR, MIDDLE, NEAR = range(3)  # levels of detail
 CREASE = math.cos(math.radians(42))  # faces that meet at less than this are shaded as one
 _BOX_FACES = np.array(
@@ -29,7 +30,8 @@ _BOX_FACES = np.array(
 class Mark(NamedTuple):
     """A place on a body where something else is drawn: text, a lamp's glow or smoke."""
 
-    kind: str  # number, lettering, headlamp, tail lamp, exhaust, chimney, valve or cocks
+    # number, lettering, board, display, headlamp, tail lamp, exhaust, chimney, valve or cocks
+    kind: str
     at: Point
     facing: Point = (0.0, 0.0, 1.0)
     size_m: float = 0.0
@@ -39,7 +41,14 @@ class Mark(NamedTuple):
 class Mesh:
     quads: Quads
     marks: list[Mark] = field(default_factory=list)
-    texture: Any = None  # a model's Pillow image; its vertices hold their uv in PIVOT
+    texture: Any = None  # a model's RGBA Pillow image
+
+    def texels(self, uv: NDArray[Any]) -> NDArray[Any]:
+        """The image's colours from 0 to 1 at these places; white if there is no image."""
+        if self.texture is None:
+            return np.ones((*uv.shape[:-1], 4))
+        at = (uv * self.texture.size).astype(int) % self.texture.size
+        return np.asarray(np.asarray(self.texture)[::-1][at[..., 1], at[..., 0]] / 255)
 
 
 class Builder:

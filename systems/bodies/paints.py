@@ -25,12 +25,12 @@ class Joint(IntEnum):
     BOGIE = 1  # -, x of the bogie, -
     WHEEL = 2  # x of the axle, x of the bogie, radius
     ROD = 3  # crank throw along, crank throw upward, radius of the wheel
-    LOAD = (
-        4  # least load that shows it; when empty, the share that it shortens and how far it sinks
-    )
+    LOAD = 4  # least load that shows it; when empty, the share it shortens and how far it sinks
     PANTOGRAPH = 5  # from folded to raised
     DOOR = 6  # how far it slides, -, -
     MARKER = 7  # shown only at the end of a train
+    DRIVER = 8  # shown only at its front
+    PASSENGER = 9  # a number from 0 to 1, which with the car's own decides if the seat is taken
 
 
 class Paint(NamedTuple):

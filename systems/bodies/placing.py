@@ -25,6 +25,7 @@ FIGURES = np.dtype(
     + [(name, np.float64) for name in ("pivot_m", "wheel_m", "empty_kg", "full_kg", "radius_m")]
     + [(name, np.float64) for name in ("slipped_m", "tip", "slew")]
 )
+SWAY_RAD, SWAY_MPS = 0.009, 15.0  # how far a car rocks, from this speed up
 WRECK_SHIFT_M, WRECK_DROP_M = 1.5, 0.45  # for each radian of tipping
 
 
@@ -70,6 +71,9 @@ def place_cars(
         yaw += own.slew
         tip = car.facing * own.tip
         lean = car.facing * (lead[5] + trail[5]) / 2 + tip
+        rocked = 0.31 * (car.odometer_m - back_m) + 2.4 * own.row
+        sway = min(abs(car.speed_mps) / SWAY_MPS, 1.0) * SWAY_RAD
+        lean += sway * math.sin(rocked) * math.sin(0.23 * rocked)
         cy, sy, cp, sp = math.cos(yaw), math.sin(yaw), math.cos(pitch), math.sin(pitch)
         cl, sl = math.cos(lean), math.sin(lean)
         out[0] = (lead[0] + trail[0]) / 2 - sy * tip * WRECK_SHIFT_M

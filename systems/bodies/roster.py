@@ -19,7 +19,7 @@ from systems.core.entities import resource
 from systems.core.phases import Frame
 from systems.train.formation import table
 
-LAMP_LEVELS = (0.0, 0.35, 1.0)  # off, dim, bright
+LAMP_LEVELS = (0.01, 0.35, 1.0)  # off, dim, bright; any level above 0 marks the leading end
 RED = -1.0
 FALL_S = 1.5
 _TIPS_RAD = {"overturned": 1.5, "stringlined": 1.45, "collision": 0.55}
@@ -114,7 +114,8 @@ class Roster(esper.Processor):
             for car, way, level in ends:
                 end = way * train.heading * esper.component_for_entity(car, Motion).facing
                 self.cars[self.index[car], placing.FRONT_LAMP + (end < 0)] = level
-                self.lit.append((self.index[car], end, level))
+                if level != LAMP_LEVELS[0]:
+                    self.lit.append((self.index[car], end, level))
 
 
 def _figures(vehicle: Vehicle, design: Design) -> tuple[float, ...]:

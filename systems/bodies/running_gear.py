@@ -4,11 +4,12 @@ import math
 from itertools import groupby, pairwise
 
 from systems.bodies.design import Axle, Design
-from systems.bodies.mesh import PIVOT, Builder, around
+from systems.bodies.mesh import PIVOT, Builder, Point, around, spaced
 from systems.bodies.paints import BLACK, FRAME, IRON, NOSE, RUST, STEEL, WAGON, Joint, Paint
 
 TYRE_M = 0.12  # across the tread
 CRANK = 0.42  # its throw, as a share of the wheel's radius
+COIL = IRON.shade(1.7)
 _COUPLED = ("steam", "shunter")
 
 
@@ -67,7 +68,7 @@ def _spoked_wheel(b: Builder, axle: Axle, y: float, cranked: bool) -> None:
         points = [(radius * r * math.cos(a), radius * r * math.sin(a)) for r, a in polar]
         b.polygon([(axle.x_m + u, y + 0.003 * layer, radius + v) for u, v in points], paint, layer)
 
-    _tyre(b, axle, y, 18)
+    _tyre(b, axle, y, 28 if cranked else 18)
     face = BLACK if b.near else WAGON.shade(0.55)
     b.disc((axle.x_m, y - 0.01, radius), (0, 1, 0), radius - 0.03 * b.near, face, 0)
     if not b.near:
@@ -102,6 +103,24 @@ def _rods(b: Builder, design: Design, drivers: list[Axle], y: float) -> None:
             b.bar(crosshead, (x + 1.1, y, z), 0.06, STEEL)
         for dz in (-0.17, 0.17):
             b.bar((x - 0.5, y, z + dz), (x + 0.8, y, z + dz), 0.05, STEEL.shade(0.8))
+        if b.near:
+            _valve_gear(b, drivers[1], (x, y + 0.1, z + 0.48), throw)
+
+
+def _valve_gear(b: Builder, driver: Axle, valve: Point, throw: float) -> None:
+    """Walschaerts': a return crank rocks the link, which works the valve's rod."""
+    x, y, z = valve
+    pin, link_x = (driver.x_m, y, driver.radius_m), (x + driver.x_m) / 2
+    foot = (link_x, y, driver.radius_m + 0.12)
+    with b.moving(Joint.ROD, throw / 2, throw / 2, driver.radius_m):
+        b.bar(foot, pin, 0.06, STEEL)[:, :2, PIVOT.start + 1] = 0.0
+        crank = b.bar(pin, (driver.x_m + 0.02, y - 0.01, driver.radius_m), 0.09, STEEL)
+        crank[:, 2:, PIVOT.start : PIVOT.start + 2] = throw
+    with b.moving(Joint.ROD, throw / 2, 0, driver.radius_m):
+        b.bar(foot, (link_x, y, z + 0.15), 0.08, STEEL)[:, 2:, PIVOT.start] = -throw / 8
+    with b.moving(Joint.ROD, throw / 6, 0, driver.radius_m):
+        b.bar((link_x, y, z - 0.1), (x + 1.25, y, z), 0.05, STEEL)
+        b.bar((x + 0.45, y, z - 0.7), (x + 0.6, y, z), 0.05, STEEL)[:, :2, PIVOT.start] = throw
 
 
 def _axle_guard(b: Builder, axle: Axle, y: float) -> None:
@@ -174,4 +193,6 @@ def _sprung_frame(b: Builder, axles: list[Axle], y: tuple[float, float]) -> None
 
 
 def _spring(b: Builder, x: float, y: float, z: tuple[float, float]) -> None:
-    b.bar((x, y, z[0]), (x, y, z[1]), 0.14, IRON.shade(1.5))
+    b.bar((x, y, z[0]), (x, y, z[1]), 0.11, BLACK)
+    for coil in spaced(*z, 0.09):
+        b.bar((x - 0.08, y + 0.05, coil - 0.015), (x + 0.08, y + 0.05, coil + 0.015), 0.045, COIL)

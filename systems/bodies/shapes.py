@@ -14,6 +14,7 @@ from systems.bodies.styles import cab_units, diesels, passenger, steam, wagons
 
 BUILDERS: dict[str, Callable[[Builder, Design], None]] = {
     "hood": diesels.hood,
+    "road-switcher": diesels.road_switcher,
     "shunter": diesels.shunter,
     "cab-unit": cab_units.cab_unit,
     "hydraulic": cab_units.hydraulic,
@@ -51,7 +52,7 @@ def generated_mesh(design: Design, detail: int) -> Mesh:
     reach = design.drawn_m / 2 - 3.6
     places = (reach - 0.8,) if design.style == "tram" else (-reach,)
     for x in (*places, -places[0])[: design.pantographs]:
-        pantograph(gear, x, design.height_m - 0.05, 1 if x < 0 else -1)
+        pantograph(gear, x, design.height_m - 0.05, 1 if x < 0 else -1, spare=x != places[0])
     style, mesh = STYLES[design.style], body.finish()
     taller = (design.height_m - FLOOR_M) / (style.height_m - FLOOR_M)
     _stretch(mesh, (1.0, design.width_m / style.width_m, taller))

@@ -23,6 +23,7 @@ LETTER_COLUMNS = {
     "number": range(len(SLOTS), len(SLOTS) + MAX_DIGITS),
     "lettering": range(len(SLOTS) + MAX_DIGITS, len(SLOTS) + MAX_DIGITS + MAX_LETTERS),
 }
+LIT_COLUMNS = {"board": LETTER_COLUMNS["number"], "display": LETTER_COLUMNS["lettering"]}
 WIDTH = LETTER_COLUMNS["lettering"].stop
 CELLS, CELL_PX, EM_PX, STEPS_PER_EM = 16, 48, 36, 20  # as in `assets/shaders/writing.glsl`
 UNIT = 1

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from components.problems import Problems
+from game import side_views
 from game.formats.vehicles import find_vehicle, load_vehicle
 from game.side_views import side_view
 from game.worlds import new_app
@@ -63,6 +64,31 @@ def test_a_broken_picture_is_named_and_the_body_stands_in(write, cli):
     ((problem,),) = resource(Problems).by_source.values()
     assert problem.file == str(path)
     assert str(problem) in cli("check", path).output
+
+
+def test_the_stamp_changes_when_a_picture_is_added(write, monkeypatch):
+    monkeypatch.setattr(side_views, "STAMP_S", 1e-9)
+    write("rolling stock/mine/mine.ini", "[general]\nparent = hopper\n")
+    app = new_app()
+    vehicle = load_vehicle(app, find_vehicle(app.content, "mine"))
+    before = side_views.side_view_stamp(app, vehicle)
+    write("rolling stock/mine/mine-ext.bmp", b"BM")
+    assert side_views.side_view_stamp(app, vehicle) != before
+
+
+def test_a_models_image_shows_the_right_way_round(write):
+    import trimesh
+
+    image = Image.new("RGB", (8, 8), "blue")
+    image.paste("red", (0, 0, 4, 4))
+    material = trimesh.visual.material.PBRMaterial(baseColorTexture=image)
+    visual = trimesh.visual.TextureVisuals([(0, 0), (1, 0), (1, 1), (0, 1)], material)
+    side = [(1.4, 1, 8), (1.4, 1, -8), (1.4, 4, -8), (1.4, 4, 8)]
+    model = trimesh.Trimesh(side, [(0, 1, 2), (0, 2, 3)], visual=visual)
+    write("rolling stock/mine/mine.glb", model.export(file_type="glb"))
+    write("rolling stock/mine/mine.ini", "[general]\nparent = hopper\n[body]\nmodel = mine.glb\n")
+    picture = view(new_app(), "mine")
+    assert picture[[15, 15, 35], [30, 170, 30], :3].argmax(axis=1).tolist() == [0, 2, 2]
 
 
 def test_check_finds_a_bad_colour_in_a_livery(write, cli):

@@ -225,6 +225,7 @@ def hst(b: Builder, design: Design) -> None:
     if b.middle:
         shell.face((-0.3, 0.3), (1.5, 1.74), GRILLE.shade(0.5), 2)
     b.slab((-end - fit.COUPLER_M, -end + 0.1), 0.6, (1.05, 3.25), RUBBER)
+    fit.gangway(b, -end - fit.COUPLER_M, -1, (1.05, 3.25))
     with b.both_sides():
         shell.side((tip - 3.0, tip), (1.35, 3.42), NOSE, lean=(-1.3, 0))
         fit.window(b, shell, (tip - 2.85, tip - 1.85), (2.45, 3.05), lean=(0, -0.55))

@@ -21,14 +21,12 @@ from systems.bodies.paints import (
     SALOON,
     STEEL,
     STRIPE,
-    YELLOW,
     Joint,
 )  # fmt: skip
 
 FLOOR_M, ROOF_M = 1.0, 3.85
 GLASS_M = (2.12, 2.9)
 INSIDE = SALOON.shade(0.5)
-DISPLAY = YELLOW.shade(0.9)
 _EXPRESS: Sequence[Band] = (
     (0, LOWER, LOWER), (1.35, BODY, NOSE), (1.88, STRIPE, NOSE), (2.0, BAND, NOSE),
     (3.1, BODY, NOSE), (3.42, ROOF, ROOF),
@@ -51,13 +49,14 @@ def _shell(
     b.slab((-end, end - 0.5), 1.15, (FLOOR_M - 0.12, FLOOR_M + 0.02), BLACK)
     b.slab((-half, end - 4 if front.nose else half), 0.62, (FLOOR_M, 3.25), RUBBER)
     for way in (-1,) if front.nose else (1, -1):
+        fit.gangway(b, way * half, way, (FLOOR_M, 3.25))
         with b.both_sides():
             fit.lamp(b, (way * end, 0.95, 1.6), (way, 0, 0), 0.06, tail=True)
     return shell, end
 
 
 def _saloon(b: Builder, shell: Hull, x: Span, pitch: float, z: Span = GLASS_M) -> None:
-    """A row of windows, with the tops of the seats showing in them."""
+    """A row of windows, with the tops of the seats and some passengers showing in them."""
     if x[1] - x[0] < 0.7:
         return
     centres = spaced(*x, pitch) if b.middle else [sum(x) / 2]
@@ -67,6 +66,10 @@ def _saloon(b: Builder, shell: Hull, x: Span, pitch: float, z: Span = GLASS_M) -
         for side in (-1, 1) if b.near else ():
             seat = around(centre + side * (size / 2 - 0.2), 0.17)
             shell.side(seat, (z[0], z[0] + 0.3), SALOON.shade(0.4), 5)
+            at = centre + side * (size / 2 - 0.38)
+            with b.moving(Joint.PASSENGER, at * 0.618 % 1):
+                shell.side(around(at, 0.26), (z[0], z[0] + 0.2), SALOON.shade(0.22), 5, 0.05)
+                shell.side(around(at, 0.18), (z[0] + 0.2, z[0] + 0.43), SALOON.shade(0.22), 5, 0.05)
 
 
 def _door(b: Builder, shell: Hull, x: float, slides: Sequence[int], z: Span = (1.08, 3.1)) -> None:
@@ -174,9 +177,8 @@ def suburban(b: Builder, design: Design) -> None:
     _roof_pods(b, (-end * 0.1, end * 0.55))
     shell.face((-0.88, 0.88), (2.02, 3.55), RUBBER, 1, 0.16)
     fit.windscreen(b, shell, [(-0.76, 0.76)], (2.2, 3.1))
-    if b.middle:
-        shell.face((-0.4, 0.4), (3.24, 3.38), DISPLAY, 2)
-    fit.lamp_on(b, shell, 0, 3.62, 0.08)
+    fit.display(b, shell, 3.25, 0.14)
+    fit.lamp_on(b, shell, 0, 3.47, 0.065)
     _driving_end(b, shell, end, buffers=False, back=1.05)
 
 
@@ -222,9 +224,9 @@ def tram(b: Builder, design: Design) -> None:
         fit.windscreen(b, shell, [(-0.72, 0.72)], (1.62, 2.48))
         if b.middle:
             shell.face((-0.96, 0.96), (0.56, 0.7), RUBBER)
-            shell.face((-0.3, 0.3), (2.6, 2.8), RUBBER)
-            shell.face((-0.24, 0.24), (2.66, 2.74), DISPLAY, 2)
+            shell.face((-0.42, 0.42), (2.58, 2.8), RUBBER)
             b.slab((end - 0.5, end + 0.3), 0.07, (0.36, 0.5), BLACK)
+        fit.display(b, shell, 2.68, 0.11)
         b.mark("number", (end + 0.01, 0, 1.2), (1, 0, 0), 0.17)
         with b.both_sides():
             shell.face((0.79, 0.995), (1.62, 2.48), fit.GLASS, 3)

@@ -114,6 +114,8 @@ def hopper(b: Builder, design: Design) -> None:
         b.mark("lettering", (bays[len(bays) // 2], y + 0.09, 2.3), (0, 1, 0), 0.55)
     with b.both_ends():
         b.add([(end, -y, knee), (end, y, knee), (end, y, top), (end, -y, top)], WAGON)
+        for across in (-0.5, 0.5) if b.near else ():
+            b.bar((end, across, knee), (end, across, top), 0.09, WAGON.shade(0.88))
         b.add(
             [(foot, -y, DECK_M), (foot, y, DECK_M), (end, y, knee), (end, -y, knee)],
             WAGON.shade(0.7),
@@ -127,6 +129,11 @@ def hopper(b: Builder, design: Design) -> None:
                     WAGON.shade(0.8),
                 )
                 fit.ladder(b, end - 0.4, y - 0.05, (0.6, knee), YELLOW.shade(0.9))
+    if b.near:
+        tank = ((0, 0), (0.05, 0.22), (1.0, 0.22), (1.05, 0))
+        b.lathe((-end + 0.55, -0.8, DECK_M + 0.24), (0, 1, 0), tank, IRON, 8)
+        b.bar((end, 0.55, DECK_M), (end, 0.55, knee), 0.09, WAGON.shade(0.7))
+        fit.brake_wheel(b, (end + 0.08, 0.55, 1.9), YELLOW)
     gap = min(abs(axle.x_m) for axle in design.axles) - 0.7
     for x in spaced(-gap, gap, 2.2) if b.middle and gap > 1 else ():
         b.slab(around(x, 0.7), 0.75, (0.3, DECK_M - 0.1), WAGON.shade(0.55), taper=(-0.65, -0.45))
@@ -178,9 +185,17 @@ def _container(b: Builder, x: Span, paint: Paint) -> None:
     with b.both_sides():
         for at in spaced(x[0] + 0.2, x[1] - 0.2, 0.3) if b.near else ():
             _patch(b, around(at, 0.1), 1.223, (low + 0.16, top - 0.12), paint.shade(0.8))
-        if b.middle:
-            _patch(b, (x[1] - 1.9, x[1] - 0.5), 1.227, (top - 0.85, top - 0.55), WHITE, 2)
-            _patch(b, (x[1] - 1.4, x[1] - 0.5), 1.227, (top - 1.08, top - 0.96), WHITE, 2)
+        for at in (x[1] - 1.5, x[1] - 2.05, x[1] - 2.6) if b.middle else ():  # a line's emblem
+            for z in (top - 0.55, top - 1.45):
+                tip = [(at + 0.7, 1.227, top - 1.0), (at + 0.4, 1.227, top - 1.0)]
+                wing = [*tip, (at, 1.227, z), (at + 0.3, 1.227, z)]
+                b.add(wing if z > top - 1 else wing[::-1], WHITE, 2)
+        for at in x if b.near else ():
+            b.bar((at, 1.16, low), (at, 1.16, top), 0.14, paint.shade(0.85))
+        for y in spaced(0, 1.05, 0.3) if b.near else ():
+            b.bar(
+                (x[1] - 0.04, y, low + 0.15), (x[1] - 0.04, y, top - 0.12), 0.12, paint.shade(0.85)
+            )
         for y in (0.25, 0.8) if b.near else ():
             b.bar((x[0] - 0.02, y, low + 0.1), (x[0] - 0.02, y, top - 0.1), 0.04, STEEL)
 
@@ -207,6 +222,9 @@ def tanker(b: Builder, design: Design) -> None:
         b.lathe((reach - 1.15, 0, z), (1, 0, 0), band, STRIPE, 20)
     b.lathe((0, 0, z + 1.1), (0, 0, 1), ((0, 0.42), (0.35, 0.42), (0.45, 0.0)), BODY, 10)
     b.slab((-1.1, 1.1), 0.75, (3.62, 3.67), IRON.shade(1.4))
+    with b.both_ends():
+        fit.railing(b, [(end - 0.05, -1.1, 2.1), (end - 0.05, 1.1, 2.1)], DECK_M, YELLOW.shade(0.9))
+    fit.brake_wheel(b, (end, 0.6, 1.85), YELLOW)
 
 
 def _van_body(b: Builder, x: Span, y: float, top: float) -> Hull:
@@ -233,6 +251,7 @@ def box_van(b: Builder, design: Design) -> None:
     with b.both_ends():
         for z in spaced(1.4, 3.3, 0.4) if b.near else ():
             shell.face((-0.92, 0.92), around(z, 0.1), WAGON.shade(0.72))
+    fit.brake_wheel(b, (end + 0.08, 0.7, 1.7), WHITE)
 
 
 def brake_van(b: Builder, design: Design) -> None:

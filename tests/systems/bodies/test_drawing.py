@@ -131,6 +131,7 @@ def test_a_very_long_train_takes_few_triangles_and_its_cars_have_their_own_numbe
 def test_loads_doors_and_pantographs_show():
     studio = Studio("qr-emu", "container-flat")
     resource(Camera).zoom, resource(Camera).look_yaw_rad = 1.5, -0.25
+    set_load(studio.cars[1], 0.0)
     pictures = [studio.picture()]
     set_load(studio.cars[1], 50e3)
     pictures.append(studio.picture())
@@ -146,6 +147,12 @@ def test_loads_doors_and_pantographs_show():
         set_doors(studio.train, False)
         studio.app.tick(80)
     assert changed(*opened) > 100
+
+
+def test_numbers_count_up_from_the_files_own():
+    studio = Studio("class08", "class08", "class52", "class52")
+    numbers = [studio.bodies._wardrobe.dress(car).number for car in studio.cars]
+    assert numbers == ["08601", "08602", "D1001", "D1002"]
 
 
 def test_at_night_the_windows_and_lamps_are_lit():
@@ -182,10 +189,11 @@ def test_a_model_replaces_the_body_and_a_broken_one_is_named(write, cli):
     checked = write("rolling stock/mine/mine.ini", vehicle)
     path = write(name, b"glTF broken")
     output = cli("check", checked).output
-    assert "is not a glTF" in output and "no livery 'bleu'" in output
+    assert "is not a glTF" in output and f"{checked}:5: there is no livery 'bleu'" in output
     studio = Studio("mine", livery="blue")
     assert reds(studio.picture()) < 50
     assert faults()[0].startswith(str(path))
+    assert studio.bodies.triangles > 300  # the generated body stands in
     box = trimesh.creation.box((3, 3, 15)).apply_translation((0, 2.5, 0))
     box.visual.vertex_colors = (255, 0, 0, 255)
     studio.app.emit(AssetChanged(name, str(write(name, box.export(file_type="glb")))))

@@ -9,6 +9,7 @@ from systems.bodies.design import STYLES, Design, style_of
 from systems.bodies.mesh import FAR, JOINT, MIDDLE, NEAR, NORMAL, POSITION
 from systems.bodies.paints import Joint
 from systems.bodies.shapes import generated_mesh
+from systems.scenery.lineside import CONTACT_M
 
 
 def design(style, length_m=None, axles=4, **more):
@@ -49,6 +50,12 @@ def test_wheels_stand_on_the_rails_of_any_gauge(gauge_m):
     assert across.min() < gauge_m / 2 < across.max() < gauge_m / 2 + 0.15
 
 
+@pytest.mark.parametrize("style", ["box-electric", "suburban", "tram"])
+def test_a_raised_pantograph_touches_the_wire(style):
+    mesh = generated_mesh(design(style, pantographs=2), MIDDLE)
+    assert points(mesh)[:, 2].max() == pytest.approx(CONTACT_M, abs=0.02)
+
+
 def test_normals_agree_with_the_winding_on_both_sides():
     quads = generated_mesh(design("modern"), NEAR).quads
     corners = quads[..., POSITION]
@@ -60,6 +67,7 @@ def test_normals_agree_with_the_winding_on_both_sides():
     ("name", "kind", "length_m", "style"),
     [
         ("My diesel", "diesel-electric", 20, "hood"),
+        ("Branch diesel", "diesel-electric", 16, "road-switcher"),
         ("Yard pilot", "diesel-electric", 9, "shunter"),
         ("Anything", "ELE", 18, "box-electric"),
         ("MT_BRBlueGrey_Mk3_TSO", "", 23, "coach"),
