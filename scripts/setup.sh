@@ -1,6 +1,7 @@
 # Sourced by the other scripts: makes .venv with the pinned packages, and keeps it up to date.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 venv=$root/.venv
+unset PYTHONDONTWRITEBYTECODE # the packages are compiled as they are first used
 
 # install_debian PACKAGE...: installs those that are absent, where there is apt.
 install_debian() {
