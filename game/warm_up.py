@@ -1,7 +1,5 @@
 """Compiles the simulation's kernels, or loads them from their cache, before the clock starts."""
 
-from collections.abc import Callable
-
 import esper
 
 from components.vehicle import CarPlan, GeneralSpec, PhysicsSpec, Vehicle
@@ -16,8 +14,8 @@ from systems.track.plain_line import Stretch, plain_line
 from systems.train.placing import spawn_train
 
 
-def warm_up(progress: Callable[[float], None] | None = None) -> None:
-    """Runs two small trains in a world of their own. `progress` gets a share from 0 to 1."""
+def warm_up() -> None:
+    """Runs two small trains in a world of their own."""
     previous, app = esper.current_world, App()
     features.install(app, features.SIMULATION)
     route = plain_line([Stretch(1000)])
@@ -29,11 +27,7 @@ def warm_up(progress: Callable[[float], None] | None = None) -> None:
     app.deliver()
     if "auto_drive" in app.models:
         app.set("auto_drive", 1)
-    systems = sorted(app.systems.values(), key=lambda system: system.phase)
-    for done, system in enumerate(systems):
-        if progress:
-            progress(done / len(systems))
-            app.activate()
+    for system in sorted(app.systems.values(), key=lambda system: system.phase):
         system.processor.process(Tick(TICK_S, 0.0, 0))
     esper.switch_world(previous)
     app.close()

@@ -1,5 +1,7 @@
 """`globalrail play`: the game, in a window."""
 
+import gc
+
 import click
 
 from game.commands._options import setup_options
@@ -10,6 +12,7 @@ from game.setup import Setup
 @setup_options
 def command(setup: Setup) -> None:
     """Open the game: at the start screen, or with a SETUP straight in the cab."""
+    gc.disable()  # through the imports too; `open_window` starts it again
     from game.shell.faults import rescue
     from game.shell.opening import open_window
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 from components.world import Player
+from game.screens.pause import PauseMenu
 from game.screens.places import JumpTo
 from game.shell import theme
 from game.shell.shell import Shell
@@ -11,8 +12,19 @@ from systems.core.entities import resource
 RATES = (1, 2, 4, 8, 16, 32)
 
 
-def _pause(shell: Shell) -> None:
+def _freeze(shell: Shell) -> None:
     shell.pacer.paused = not shell.pacer.paused
+
+
+def _pause(shell: Shell) -> None:
+    _freeze(shell)
+    if shell.pacer.paused:
+        shell.open(PauseMenu(shell))
+
+
+def _refuel(shell: Shell) -> None:
+    if shell.do("refuel"):
+        shell.toast("Refuelled", theme.GOOD)
 
 
 def _change_rate(shell: Shell, step: int) -> None:
@@ -33,10 +45,12 @@ def install(shell: Shell) -> None:
         checked=lambda: shell.pacer.paused,
         group=-1,
     )
+    freeze = partial(_freeze, shell)
+    shell.menu("Drive/Freeze", freeze, key="pause", enabled=shell.has_game, group=-1)
     for label, step, key in (("Faster Time", 1, "page up"), ("Slower Time", -1, "page down")):
         change = partial(_change_rate, shell, step)
         shell.menu(f"Drive/{label}", change, key=key, enabled=shell.has_game, group=-1)
-    shell.menu("Drive/Refuel", lambda: shell.do("refuel"), enabled=has_train, group=7)
+    shell.menu("Drive/Refuel", partial(_refuel, shell), enabled=has_train, group=7)
     shell.menu(
         "Drive/End Test Drive",
         lambda: shell.later(shell.end_test_drive),

@@ -17,7 +17,7 @@ KEYS = "Your keys"
 
 class Help(Panel):
     title = "Help"
-    size = (52, 31)
+    size = (56, 32)
     pauses = True
 
     def __init__(self, shell: Shell) -> None:
@@ -26,7 +26,7 @@ class Help(Panel):
         self.chapter = KEYS if shell.app else next(iter(self.chapters))
 
     def draw(self) -> None:
-        imgui.begin_child("contents", (theme.em(10.5), 0))
+        imgui.begin_child("contents", (theme.em(11), 0))
         for title in (KEYS, *self.chapters):
             if imgui.selectable(title, title == self.chapter)[0]:
                 self.chapter = title
@@ -79,12 +79,18 @@ def _draw_block(block: Block, number: int) -> None:
             for index, row in enumerate(block.rows):
                 for cell in row:
                     imgui.table_next_column()
-                    widgets.text(cell, theme.TEXT if index else theme.ACCENT)
+                    widgets.marked_text(cell, theme.TEXT if index else theme.ACCENT)
             imgui.end_table()
+    elif block.kind == "code":
+        imgui.indent()
+        widgets.text(block.rows[0][0], theme.INFO)
+        imgui.unindent()
     else:
-        if block.kind == "item":
-            imgui.bullet()
-        widgets.text(block.rows[0][0], theme.INFO if block.kind == "code" else theme.TEXT)
+        *bullet, words = block.rows[0]
+        if bullet:
+            imgui.text_colored(theme.ACCENT, bullet[0])
+            imgui.same_line(theme.em(1.3))
+        widgets.marked_text(words)
     imgui.spacing()
 
 
@@ -100,4 +106,3 @@ def _about(shell: Shell) -> None:
 def install(shell: Shell) -> None:
     shell.menu("Help/Help", lambda: shell.toggle(Help), key="f1", anywhere=True)
     shell.menu("Help/About", lambda: _about(shell), group=9)
-    shell.start_entry("Help", "The manual and the keys", lambda: shell.open(Help(shell)))

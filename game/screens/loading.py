@@ -1,16 +1,21 @@
 """Load Situation: the situations and saved games that there are, and any other by its path."""
 
 import datetime
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from imgui_bundle import imgui
 
+from components.problems import ContentError
 from game.formats.saves import SAVE_SUFFIX
+from game.formats.situation import read_situation
+from game.formats.values import format_time
 from game.home import user_folder
 from game.screens import previous
 from game.setup import Setup
 from game.shell import widgets
-from game.shell.dialogs import DOUBLE_CLICKS
+from game.shell.dialogs import DOUBLE_CLICKS, Answers, Message
 from game.shell.panels import Panel
 from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
@@ -24,28 +29,38 @@ def open_file(shell: Shell, path: Path) -> None:
         shell.start(Setup(file=str(path)))
 
 
-def _listing(shell: Shell) -> list[tuple[Path, str, str]]:
-    """Each file, its kind and its date: the player's own first, from the newest."""
+class Entry(NamedTuple):
+    path: Path
+    holds: str
+    saved_at: float  # 0 for one that is not the player's own
+
+
+def _holds(path: Path) -> str:
+    if path.suffix.lower() == SAVE_SUFFIX:
+        return "Saved game"
+    try:
+        found = read_situation(path)[0]
+    except ContentError as error:
+        return f"Faulty: {error.problems[0].cause}"
+    route, train = (Path(name).stem for name in (found.route, found.train))
+    return f"{route}, {train}, {format_time(found.time_s)}, {found.weather}"
+
+
+def _listing(shell: Shell) -> list[Entry]:
+    """The player's own first, from the newest."""
     content, found = shell.content, []
-    kinds = {
-        "Situation": content.names("situations"),
-        "Saved game": content.names("saves", SAVE_SUFFIX),
-    }
-    for kind, names in kinds.items():
-        for path in filter(None, map(content.find, names)):
-            if path != previous.exact_file() or not previous.lines_file().is_file():
-                own = path.is_relative_to(user_folder())
-                found.append((path.stat().st_mtime if own else 0.0, path, kind))
-    return [
-        (path, kind, f"{datetime.datetime.fromtimestamp(at):%d %b %Y  %H:%M}" if at else "")
-        for at, path, kind in sorted(found, key=lambda entry: -entry[0])
-    ]
+    names = [*content.names("situations"), *content.names("saves", SAVE_SUFFIX)]
+    for path in filter(None, map(content.find, names)):
+        if path != previous.exact_file() or not previous.lines_file().is_file():
+            own = path.parent.parent == user_folder()
+            found.append(Entry(path, _holds(path), path.stat().st_mtime if own else 0.0))
+    return sorted(found, key=lambda entry: -entry.saved_at)
 
 
 class Load(Panel):
     title = "Load a situation or saved game"
     modal = True
-    size = (38, 24)
+    size = (48, 22)
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -53,34 +68,53 @@ class Load(Panel):
 
     def draw(self) -> None:
         opened = self._table()
-        pressed = widgets.buttons("Load", "Browse", "Cancel", ready=bool(self.files))
+        entry = self.files[self.chosen] if self.files else None
+        at = imgui.get_cursor_pos()
+        imgui.spacing()
+        own = entry and entry.saved_at and entry.path.stem != previous.NAME
+        if widgets.button("Delete", enabled=bool(own), width=5) and entry:
+            answers: Answers = {"Keep it": None, "Delete it": partial(self._delete, entry.path)}
+            words = f"Delete {entry.path.stem}? This cannot be undone."
+            self.shell.open(Message(self.shell, "Delete a file", words, answers))
+        imgui.set_cursor_pos(at)
+        pressed = widgets.buttons("Load", "Browse", "Cancel", ready=bool(entry))
         if pressed == "Cancel":
             self.close()
         elif pressed == "Browse":
             self.shell.open(FilePicker(self.shell, self.title, self._load, folder=user_folder()))
-        elif pressed or opened:
-            self._load(self.files[self.chosen][0])
+        elif entry and (pressed or opened):
+            self._load(entry.path)
 
     def _table(self) -> bool:
-        opened = False
-        flags = (
-            imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
-        )
+        """True if a row was double-clicked."""
+        opened, before = False, self.chosen
+        self.chosen = widgets.arrowed(before, len(self.files))
+        flags = imgui.TableFlags_.scroll_y | imgui.TableFlags_.pad_outer_x
         if imgui.begin_table("files", 3, flags, (0, -widgets.buttons_height())):
             imgui.table_setup_column("Name", imgui.TableColumnFlags_.width_stretch)
-            imgui.table_setup_column("Kind", imgui.TableColumnFlags_.width_fixed, em(5.5))
-            imgui.table_setup_column("Saved", imgui.TableColumnFlags_.width_fixed, em(8))
-            for index, (path, *details) in enumerate(self.files):
+            imgui.table_setup_column("Holds", imgui.TableColumnFlags_.width_stretch)
+            imgui.table_setup_column("Saved", imgui.TableColumnFlags_.width_fixed, em(7.5))
+            for index, (path, holds, at) in enumerate(self.files):
                 imgui.table_next_column()
                 label = f"{widgets.plain(path.stem)}##{index}"
                 whole_row = DOUBLE_CLICKS | imgui.SelectableFlags_.span_all_columns
                 if imgui.selectable(label, index == self.chosen, whole_row)[0]:
                     self.chosen, opened = index, imgui.is_mouse_double_clicked(0)
-                for detail in details:
+                elif index == self.chosen != before:
+                    imgui.set_scroll_here_y()
+                saved = f"{datetime.datetime.fromtimestamp(at):%d %b %Y  %H:%M}" if at else ""
+                for detail in (holds, saved):
                     imgui.table_next_column()
                     imgui.text_disabled(detail)
             imgui.end_table()
         return opened
+
+    def _delete(self, path: Path) -> None:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise ContentError(path, 0, f"cannot be deleted: {error.strerror}") from error
+        self.files = _listing(self.shell)
 
     def _load(self, path: Path) -> None:
         self.close()

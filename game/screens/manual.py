@@ -12,7 +12,7 @@ PLACES = (STOCK / "help" / "playing.md", STOCK.parent / "docs" / "playing.md")
 
 class Block(NamedTuple):
     kind: str  # text, item, code or table
-    rows: list[list[str]]  # one cell, unless it is a table
+    rows: list[list[str]]  # an item has its bullet and its words; text and code have one cell
 
 
 def read_manual() -> dict[str, list[Block]]:
@@ -35,10 +35,11 @@ def _block(part: str) -> Block:
     if part.startswith("|"):
         lines = (line for line in part.split("\n") if line.strip("|-: "))
         return Block("table", [list(map(_plain, line.strip("|").split("|"))) for line in lines])
-    kind = "item" if part.startswith("- ") else "text"
-    return Block(kind, [[_plain(part.removeprefix("- "))]])
+    if item := re.match(r"(-|\d+\.) ", part):
+        return Block("item", [[item[1].replace("-", "•"), _plain(part[item.end() :])]])
+    return Block("text", [[_plain(part)]])
 
 
 def _plain(text: str) -> str:
-    unlinked = re.sub(r"\[([^\]`]+)\]\([^)]*\)", r"\1", text)
-    return " ".join(re.sub(r"\*\*|`", "", unlinked).split())
+    """Keeps the marks for keys and bold. A link becomes its words and the page that it names."""
+    return " ".join(re.sub(r"\[([^\]`]+)\]\(([^)#]*)[^)]*\)", r"\1 (docs/\2)", text).split())

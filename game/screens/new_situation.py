@@ -1,66 +1,108 @@
 """New Situation: a route, a timetable, a train, a time and the weather, to drive or to keep."""
 
+import math
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
 
+from components.consist import TrainPlan
 from components.problems import ContentError
 from components.route import Route
+from game.editors.consist import summary
 from game.editors.draft import path_in
-from game.formats.values import parse_time
+from game.formats.values import format_time, parse_time
 from game.home import user_folder
 from game.launch import launch
-from game.routes import list_routes, list_timetables, load_route
+from game.routes import list_routes, list_timetables, load_route, load_timetable
 from game.saving import save_situation
-from game.screens.places import HEADINGS, landmark_names
+from game.screens.displays.sketch import Redrawn, Sketch
+from game.screens.displays.units import Units
+from game.screens.places import headings_of, landmark_names
+from game.screens.previews import draw_train, sketch_route
 from game.setup import DEFAULT_ROUTE, DEFAULT_TRAIN, Setup
 from game.shell import theme, widgets
 from game.shell.dialogs import Message
 from game.shell.panels import Panel
 from game.shell.shell import Shell
-from game.trains import list_trains
-from systems.track.geometry import place_at
+from game.shell.theme import em
+from game.trains import list_trains, plan_train
+from systems.track.geometry import km_range, place_at
 from systems.weather.presets import WEATHERS
 
 NOT_IN_NAMES = '\\/:*?"<>|'  # by Windows
+MAP_EM = 12.5
+READY_BEFORE_S, DAY_S = 60, 86_400
+
+
+def _train_names(shell: Shell) -> dict[str, str]:
+    trains = sorted(list_trains(shell.content), key=lambda train: train.name.casefold())
+    return {train.id: train.name for train in trains}
 
 
 class NewSituation(Panel):
     title = "New situation"
     modal = True
-    size = (32, 0)
+    size = (56, 0)
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.setup = Setup(route=DEFAULT_ROUTE, train=DEFAULT_TRAIN, weather="dry")
-        self.routes = {route.id: route for route in list_routes(shell.content)}
-        self.trains = {train.id: train.name for train in list_trains(shell.content)}
+        self.setup = Setup(route=DEFAULT_ROUTE, train=DEFAULT_TRAIN, weather="dry", heading=1)
+        self.units = Units(shell.settings.imperial)
+        self.routes = {route.id: route.name for route in list_routes(shell.content)}
+        self.trains = _train_names(shell)
         self.time, self.name, self.start = "08:00", "", -1
+        self._map = Redrawn(self._sketch_map, math.inf)
         self._read_route()
         shell.hook("train saved", self._train_saved)
 
     def _read_route(self) -> None:
         self.route: Route | None = None
-        self.timetables, self.places, self.fault = {"": "None"}, {-1: "The end of the line"}, ""
+        self.timetables, self.places, self.fault = {"": "None"}, {-1: "The start of the line"}, ""
         try:
             self.route = load_route(self.shell.content, self.setup.route)
             files = list_timetables(self.shell.content, self.setup.route)
+            self.timetables |= {f: Path(f).stem for f in files}
+            self.places |= landmark_names(self.route, self.units)
         except ContentError as error:
             self.fault = str(error)
-            return
-        self.timetables |= {file: Path(file).stem for file in files}
-        self.places |= landmark_names(self.route)
+        self._read_train()
+
+    def _read_train(self) -> None:
+        """A faulty one is shown as such, and refused again by OK."""
+        self.plan: TrainPlan | None = None
+        try:
+            self.shell.library.activate()
+            self.plan = plan_train(self.shell.library, self.setup.train)
+            self.figures = summary.figures_of(self.plan, self.units)
+            self.verdicts = (
+                summary.climbing(self.plan, self.route, self.units) if self.route else []
+            )
+        except ContentError as error:
+            self.verdicts = [(str(error.problems[0]), theme.DANGER)]
+        self.shell.activate()
+
+    def _follow_timetable(self, route: Route) -> None:
+        """The train starts from its first call, the right way round, and on time."""
+        calls = load_timetable(self.shell.content, route, self.setup.timetable).calls
+        if len(calls) > 1:
+            first, marks = calls[0], route.landmarks
+            self.setup = replace(self.setup, heading=1 if calls[-1].km >= first.km else -1)
+            self.start = min(
+                range(len(marks)), key=lambda i: abs(marks[i].km - first.km), default=-1
+            )
+            if first.depart_s is not None:
+                self.time = format_time((first.depart_s - READY_BEFORE_S) % DAY_S)
 
     def draw(self) -> None:
-        self._choices()
-        _, self.time = imgui.input_text(widgets.field("Time"), self.time)
-        weathers = {name: name.capitalize() for name in WEATHERS}
-        weather = widgets.choice(widgets.field("Weather"), self.setup.weather, weathers)
-        label = widgets.field("Cold start", "Begin with the engines shut down")
-        _, cold = imgui.checkbox(label, self.setup.cold)
-        self.setup = replace(self.setup, weather=weather, cold=cold)
-        _, self.name = imgui.input_text_with_hint(widgets.field("Name"), "To save it", self.name)
+        if imgui.begin_table("halves", 2, imgui.TableFlags_.sizing_stretch_same):
+            imgui.table_next_column()
+            self._choices()
+            self._conditions()
+            imgui.table_next_column()
+            self._preview()
+            imgui.end_table()
         fault = self.fault or self._typing_fault()
         if fault:
             widgets.text(fault, theme.DANGER)
@@ -74,28 +116,61 @@ class NewSituation(Panel):
             self.close()
 
     def _choices(self) -> None:
-        names = {route.id: route.name for route in self.routes.values()}
-        route = widgets.choice(widgets.field("Route"), self.setup.route, names)
-        if route != self.setup.route:
-            self.setup, self.start = replace(self.setup, route=route, timetable=""), -1
-            self._read_route()
-        if self.route and self.route.description:
-            widgets.note(self.route.description)
-        setup = self.setup
-        timetable = widgets.choice(widgets.field("Timetable"), setup.timetable, self.timetables)
+        before = self.setup
+        route = widgets.choice(widgets.field("Route"), before.route, self.routes)
+        timetable = widgets.choice(widgets.field("Timetable"), before.timetable, self.timetables)
         label = widgets.field("Train")
-        imgui.set_next_item_width(-theme.em(5.5))
-        train = widgets.choice(label, setup.train, self.trains)
+        imgui.set_next_item_width(-em(5.5))
+        train = widgets.choice(label, before.train, self.trains)
         imgui.same_line()
         if widgets.button("Add Train", width=-1, help="Build a new consist"):
-            self.shell.menus.actions["add_train"].call()
+            self.shell.later(self.shell.menus.actions["add_train"].call)
         self.start = widgets.choice(widgets.field("Start at"), self.start, self.places)
-        heading = widgets.choice(widgets.field("Heading"), setup.heading or 1, HEADINGS)
-        self.setup = replace(setup, timetable=timetable, train=train, heading=heading)
+        ways = headings_of(self.route) if self.route else {before.heading: ""}
+        heading = widgets.choice(widgets.field("Heading"), before.heading, ways)
+        self.setup = replace(before, route=route, timetable=timetable, train=train, heading=heading)
+        if route != before.route:
+            self.setup, self.start = replace(self.setup, timetable=""), -1
+            self._read_route()
+        elif train != before.train:
+            self._read_train()
+        elif self.route and timetable and timetable != before.timetable:
+            self.shell.later(partial(self._follow_timetable, self.route))
+
+    def _conditions(self) -> None:
+        _, self.time = imgui.input_text(widgets.field("Time"), self.time)
+        weathers = {name: name.capitalize() for name in WEATHERS}
+        weather = widgets.choice(widgets.field("Weather"), self.setup.weather, weathers)
+        label = widgets.field("Cold start", "Begin with the engines shut down")
+        _, cold = imgui.checkbox(label, self.setup.cold)
+        self.setup = replace(self.setup, weather=weather, cold=cold)
+        hint = "Only if you want to save it"
+        _, self.name = imgui.input_text_with_hint(widgets.field("Name"), hint, self.name)
+        if self.route:
+            imgui.spacing()
+            widgets.note(self.route.description)
+
+    def _preview(self) -> None:
+        place = *imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x, em()
+        self._map.draw(imgui.get_window_draw_list(), (place, self.route, self.start, self.setup))
+        imgui.dummy((0, em(MAP_EM)))
+        if self.plan:
+            draw_train(self.shell, self.plan)
+            summary.draw_figures(self.figures)
+        summary.draw_verdicts(self.verdicts)
+
+    def _sketch_map(self) -> Sketch:
+        if self.route is None:
+            return Sketch()
+        end_km = km_range(self.route)[self.setup.heading == -1]
+        km = self.route.landmarks[self.start].km if self.start >= 0 else end_km
+        size = imgui.get_content_region_avail().x / em(), MAP_EM
+        return sketch_route(self.route, km, size, self.units)
 
     def _train_saved(self, train: str) -> None:
-        self.trains = {entry.id: entry.name for entry in list_trains(self.shell.content)}
+        self.trains = _train_names(self.shell)
         self.setup = replace(self.setup, train=train)
+        self._read_train()
 
     def closed(self) -> None:
         self.shell.hooks["train saved"].remove(self._train_saved)

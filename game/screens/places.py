@@ -7,6 +7,7 @@ from components.route import Place, Route
 from components.train import Train
 from components.world import Player
 from game.formats.values import parse_number
+from game.screens.displays.units import Units
 from game.shell import theme, widgets
 from game.shell.panels import Panel
 from game.shell.shell import Shell
@@ -15,13 +16,21 @@ from systems.track.geometry import advance, km_range, overrun_m, place_at
 from systems.train.formation import end_of, km_of, length_of
 from systems.train.placing import CLEARANCE_M
 
-HEADINGS = {1: "Up the kilometres", -1: "Down the kilometres"}
+_SELECT_ALL = imgui.InputTextFlags_.auto_select_all
 
 
-def landmark_names(route: Route) -> dict[int, str]:
+def headings_of(route: Route) -> dict[int, str]:
+    """Each way along the route, by where it leads."""
+    marks = sorted((m for m in route.landmarks if not m.track), key=lambda mark: mark.km)
+    if len(marks) < 2:
+        return {1: "Up the kilometres", -1: "Down the kilometres"}
+    return {1: f"Up, to {marks[-1].name}", -1: f"Down, to {marks[0].name}"}
+
+
+def landmark_names(route: Route, units: Units) -> dict[int, str]:
     """By index in the route's landmarks, along the line."""
     marks = sorted(enumerate(route.landmarks), key=lambda entry: entry[1].km)
-    return {index: f"{mark.name}  (km {mark.km:.1f})" for index, mark in marks}
+    return {index: f"{mark.name}  ({units.post(mark.km, 1)})" for index, mark in marks}
 
 
 def room_for(front: Place, heading: int, length_m: float) -> Place:
@@ -42,9 +51,10 @@ class JumpTo(Panel):
         super().__init__(shell)
         self.train = resource(Player).train
         self.heading = esper.component_for_entity(self.train, Train).heading
-        self.landmarks = landmark_names(resource(Route))
+        self.units = Units(shell.settings.imperial)
+        self.landmarks = landmark_names(resource(Route), self.units)
         self.place, self.landmark, self.fault = end_of(self.train), -1, ""
-        self.km, self.segment = f"{km_of(self.train):.2f}", str(self.place.segment)
+        self.km, self.segment = self._figure(km_of(self.train)), str(self.place.segment)
 
     def draw(self) -> None:
         route = resource(Route)
@@ -54,17 +64,19 @@ class JumpTo(Panel):
             if landmark not in (self.landmark, -1):
                 mark = route.landmarks[landmark]
                 self.place, self.fault = place_at(route, mark.km, mark.track), ""
-                self.landmark, self.km = landmark, f"{mark.km:.2f}"
+                self.landmark, self.km = landmark, self._figure(mark.km)
                 self.segment = str(self.place.segment)
-        typed_km, self.km = imgui.input_text(widgets.field("Kilometre"), self.km)
-        typed_segment, self.segment = imgui.input_text(widgets.field("Segment"), self.segment)
+        label = "Mile" if self.shell.settings.imperial else "Kilometre"
+        typed_km, self.km = imgui.input_text(widgets.field(label), self.km, _SELECT_ALL)
+        label = widgets.field("Segment", "The number of a piece of track, as in a situation file")
+        typed_segment, self.segment = imgui.input_text(label, self.segment, _SELECT_ALL)
         if typed_km or typed_segment:
             self.landmark, self.fault = -1, ""
             try:
                 (self._follow_km if typed_km else self._follow_segment)(route)
             except ValueError as error:
                 self.fault = str(error)
-        self.heading = widgets.choice(widgets.field("Heading"), self.heading, HEADINGS)
+        self.heading = widgets.choice(widgets.field("Heading"), self.heading, headings_of(route))
         if self.fault:
             widgets.text(self.fault, theme.DANGER)
         pressed = widgets.buttons("Jump", "Cancel", ready=not self.fault)
@@ -72,9 +84,11 @@ class JumpTo(Panel):
             self.close()
 
     def _follow_km(self, route: Route) -> None:
-        km, (low, high) = parse_number(self.km), km_range(route)
+        km, (low, high) = parse_number(self.km) / self.units.value(1000, "km"), km_range(route)
         if not low <= km <= high:
-            raise ValueError(f"{route.name} runs from km {low:g} to {high:.2f}")
+            raise ValueError(
+                f"{route.name} runs from {self.units.post(low)} to {self._figure(high)}"
+            )
         self.place = place_at(route, km)
         self.segment = str(self.place.segment)
 
@@ -84,7 +98,10 @@ class JumpTo(Panel):
             raise ValueError(f"{route.name} has segments 0 to {len(route.segments) - 1}")
         segment = route.segments[int(number)]
         self.place = Place(int(number), float(segment["length_m"]) / 2)
-        self.km = f"{(segment['km0'] + segment['km1']) / 2:.2f}"
+        self.km = self._figure((segment["km0"] + segment["km1"]) / 2)
+
+    def _figure(self, km: float) -> str:
+        return self.units.figure(km * 1000, "km", 2)
 
     def _jump(self) -> bool:
         front = room_for(self.place, self.heading, length_of(self.train))

@@ -9,10 +9,12 @@ from imgui_bundle import ImVec2, imgui
 from game import VERSION
 from game.screens import previous
 from game.screens.loading import Load
+from game.screens.workshop import Workshop
 from game.setup import Setup
 from game.shell import theme, widgets
+from game.shell.menus import StartEntry
 from game.shell.panels import Panel
-from game.shell.shell import Shell, StartEntry
+from game.shell.shell import Shell
 from game.shell.theme import em, packed
 from systems.core.content import STOCK
 
@@ -21,6 +23,8 @@ BACKDROP = "start"
 FIRST_DRIVE = "routes/gladstone-moura/first-run.activity"
 COLUMN_EM, CARD_EM = 19.0, 10.6
 CARD_SHAPE = 9 / 16
+SMALL_BUTTONS = ("library", "options", "help", "quit")
+WORKSHOP = "Build trains, cabs, routes and timetables"
 
 
 def first_drive(shell: Shell) -> None:
@@ -62,29 +66,47 @@ class StartScreen(Panel):
     def draw(self) -> None:
         self._backdrop()
         room = imgui.get_content_region_avail()
-        imgui.set_cursor_pos((em(2.2), em(1.2)))
+        if self.shell.panels.hold_the_game:  # a dialog has the picture to itself
+            return
+        imgui.set_cursor_pos((em(2.2), min(em(1.2), room.y * 0.02)))
         imgui.begin_child("choices", (em(COLUMN_EM), 0), 0, imgui.WindowFlags_.no_background)
         widgets.heading(self.title, 3.2)
         imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - em(0.6))
         widgets.note(f"The open train simulator  ·  {VERSION}")
-        imgui.dummy((0, em(0.5)))
+        imgui.dummy((0, em(0.3)))
         entries = self._entries()
-        roomy = imgui.get_content_region_avail().y > len(entries) * em(2.95)
+        roomy = imgui.get_content_region_avail().y > len(entries) * em(2.95) + em(2.2)
         for index, entry in enumerate(entries):
-            if _entry(entry, primary=not index, blurb=roomy or not index):
+            if widgets.big_button(entry.label, entry.blurb, not index, roomy or not index):
                 entry.action()
+        self._small_buttons()
         imgui.end_child()
         self._cards(room)
 
     def _entries(self) -> list[StartEntry]:
         shell = self.shell
         resume = StartEntry(previous.NAME, "Carry on where you left off", self._do(previous.resume))
-        entries = [
-            StartEntry("Drive", "Take a coal train from Gladstone to Moura", self._do(first_drive)),
+        first = StartEntry("Drive", "Your first run: coal out of Gladstone", self._do(first_drive))
+        return [
+            *[resume] * self.resumable,
+            first,
+            *shell.start_entries,
             StartEntry("New", "Choose the route, train, time and weather", self._do(new_situation)),
             StartEntry("Load", "A situation or a saved game", lambda: shell.open(Load(shell))),
+            StartEntry("Workshop", WORKSHOP, lambda: shell.open(Workshop(shell))),
         ]
-        return [resume] * self.resumable + entries + shell.start_entries
+
+    def _small_buttons(self) -> None:
+        gap = imgui.get_style().item_spacing.x
+        width = (imgui.get_content_region_avail().x + gap) / len(SMALL_BUTTONS) - gap
+        imgui.spacing()
+        imgui.push_style_color(imgui.Col_.button, theme.faded(theme.TEXT, 0.06))
+        for name in SMALL_BUTTONS:
+            action = self.shell.menus.actions[name]
+            if widgets.button(action.label, width=width / em()):
+                self.shell.later(action.call)
+            imgui.same_line()
+        imgui.pop_style_color()
 
     def _do(self, action: Callable[[Shell], None]) -> Callable[[], None]:
         return lambda: action(self.shell)
@@ -99,8 +121,10 @@ class StartScreen(Panel):
             x, y = part.x / texture.width / 2, part.y / texture.height / 2
             crop = (1 - 2 * x, 0.5 - y), (1, 0.5 + y)
             draw.add_image(self.shell.textures.ref(texture), (0, 0), size, *crop)
-        dark, mid, clear = (packed(theme.NIGHT, alpha) for alpha in (0.94, 0.8, 0.0))
-        edge, end = em(COLUMN_EM), em(COLUMN_EM + 13)
+        if self.shell.panels.hold_the_game:
+            return
+        dark, mid, clear = (packed(theme.NIGHT, alpha) for alpha in (0.95, 0.86, 0.0))
+        edge, end = em(COLUMN_EM + 2), em(COLUMN_EM + 13)
         draw.add_rect_filled_multi_color((0, 0), (edge, size.y), dark, mid, mid, dark)
         draw.add_rect_filled_multi_color((edge, 0), (end, size.y), mid, clear, clear, mid)
 
@@ -134,32 +158,6 @@ class StartScreen(Panel):
     def closed(self) -> None:
         for name in (BACKDROP, *(path.stem for path in self.featured)):
             self.shell.textures.forget(("start", name))
-
-
-def _entry(entry: StartEntry, primary: bool, blurb: bool) -> bool:
-    pressed = imgui.invisible_button(entry.label, (-1, em(2.58 if blurb else 1.7)))
-    draw, low, high = (
-        imgui.get_window_draw_list(),
-        imgui.get_item_rect_min(),
-        imgui.get_item_rect_max(),
-    )
-    hovered = imgui.is_item_hovered()
-    if primary:
-        draw.add_rect_filled(low, high, packed(theme.ACCENT, 1.0 if hovered else 0.92), em(0.35))
-    else:
-        draw.add_rect_filled(low, high, packed(theme.TEXT, 0.17 if hovered else 0.06), em(0.35))
-    ink, faint = (theme.NIGHT, theme.FIELD) if primary else (theme.TEXT, theme.MUTED)
-    left = low.x + em(0.8)
-    draw.add_text(
-        theme.typeface(True), em(1.15), (left, low.y + em(0.22)), packed(ink), entry.label
-    )
-    if blurb:
-        draw.add_text(
-            theme.typeface(), em(0.92), (left, low.y + em(1.36)), packed(faint), entry.blurb
-        )
-    else:
-        widgets.tip(entry.blurb)
-    return pressed or (primary and widgets.enter_pressed())
 
 
 def install(shell: Shell) -> None:

@@ -118,14 +118,18 @@ class Chooser(Panel):
         _, self.search = imgui.input_text_with_hint("##Search", "Search", self.search)
         wanted = self.search.casefold()
         found = [value for value, name in self.names.items() if wanted in name.casefold()]
-        if found and self.chosen not in found:
-            self.chosen = found[0]
+        before = self.chosen
+        if found:
+            at = found.index(self.chosen) if self.chosen in found else 0
+            self.chosen = found[widgets.arrowed(at, len(found))]
         opened = False
-        imgui.begin_child("list", (0, -widgets.buttons_height()), imgui.ChildFlags_.borders)
+        imgui.begin_child("list", (0, -widgets.buttons_height()))
         for index, value in enumerate(found):
             label = f"{widgets.plain(self.names[value])}##{index}"
             if imgui.selectable(label, value == self.chosen, DOUBLE_CLICKS)[0]:
                 self.chosen, opened = value, imgui.is_mouse_double_clicked(0)
+            elif value == self.chosen != before:
+                imgui.set_scroll_here_y()
         if not found:
             widgets.note("Nothing matches." if self.names else "There is nothing to choose from.")
         imgui.end_child()

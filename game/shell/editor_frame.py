@@ -19,7 +19,7 @@ class Editor(Panel):
     It is a whole screen; with `full = False` and a `size` it floats over the running game.
     """
 
-    full = True
+    full = takes_escape = True
     test_drives = True  # whether it has the button
 
     def __init__(self, shell: Shell, draft: Draft) -> None:
@@ -133,7 +133,9 @@ class Editor(Panel):
         self.draft.keep_recovery()
 
     def escape(self) -> None:
-        """Esc is the editor's own, to cancel a drag or a selection."""
+        """Esc is the editor's own, to cancel a drag or a selection. A floating one closes."""
+        if not self.full:
+            self.ask_to_close()
 
     def ask_to_close(self) -> None:
         if not self.has_changes:

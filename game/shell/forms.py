@@ -17,6 +17,7 @@ from game.formats.values import parse_flag
 from game.shell import theme, widgets
 
 UNIT_EM = 3.2
+SPELLED = {"xArea": "Cross-section", "cogHeight": "Centre of gravity"}
 
 
 class Form:
@@ -117,9 +118,9 @@ class Form:
                 new = typed.strip() if typed.strip() != text else None
             except ValueError as error:
                 self._typed[widget] = typed, str(error)
-        if unit:
+        if unit and not re.search(r"[^\W\d]\d?$|%$", typed.strip()):  # it has none of its own
             imgui.same_line()
-            imgui.text_disabled(unit)
+            imgui.text_disabled(unit.replace("2", "²").replace("3", "³"))
         if refusal:
             widgets.text(refusal[:1].upper() + refusal[1:], theme.DANGER)
         return new
@@ -127,4 +128,4 @@ class Form:
 
 def label_of(key: str) -> str:
     """`maxSpeed` is "Max speed"."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).capitalize()
+    return SPELLED.get(key) or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", key).capitalize()

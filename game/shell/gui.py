@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import pygame
 from imgui_bundle import imgui
@@ -33,6 +33,15 @@ _MODIFIERS = {
     imgui.Key.mod_alt: pygame.KMOD_ALT,
     imgui.Key.mod_super: pygame.KMOD_GUI,
 }
+_CURSORS: dict[int, int] = {
+    imgui.MouseCursor_.text_input: pygame.SYSTEM_CURSOR_IBEAM,
+    imgui.MouseCursor_.resize_ew: pygame.SYSTEM_CURSOR_SIZEWE,
+    imgui.MouseCursor_.resize_ns: pygame.SYSTEM_CURSOR_SIZENS,
+    imgui.MouseCursor_.resize_nwse: pygame.SYSTEM_CURSOR_SIZENWSE,
+    imgui.MouseCursor_.resize_nesw: pygame.SYSTEM_CURSOR_SIZENESW,
+    imgui.MouseCursor_.resize_all: pygame.SYSTEM_CURSOR_SIZEALL,
+    imgui.MouseCursor_.hand: pygame.SYSTEM_CURSOR_HAND,
+}
 _BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1, pygame.BUTTON_MIDDLE: 2}
 
 
@@ -52,7 +61,9 @@ class Gui:
         platform.platform_set_clipboard_text_fn = lambda _, text: pygame.scrap.put_text(text)
         self.renderer = GuiRenderer(window.context)
         theme.load_fonts()
-        self._scale = 0.0
+        self.io.backend_flags |= imgui.BackendFlags_.has_mouse_cursors.value
+        self._scale, self._typing = 0.0, True
+        self._cursor = pygame.SYSTEM_CURSOR_ARROW
         self._chord: tuple[imgui.Key, int] | None = None  # the last key, and its modifiers
 
     def handle(self, event: pygame.Event) -> None:
@@ -96,6 +107,15 @@ class Gui:
     def end(self) -> None:
         imgui.render()
         self.renderer.draw(imgui.get_draw_data(), self.window.use(), self.window.size)
+        cursor = _CURSORS.get(imgui.get_mouse_cursor(), pygame.SYSTEM_CURSOR_ARROW)
+        if cursor != self._cursor:
+            self._cursor = cursor
+            with suppress(pygame.error):  # not every video driver has them
+                pygame.mouse.set_cursor(cursor)
+        # While text input is on, an input method or the Mac's accent menu takes held keys.
+        if self.io.want_text_input != self._typing:
+            self._typing = self.io.want_text_input
+            (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
 
     @contextmanager
     def unwinding(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from imgui_bundle import imgui
 from components.view import Canvas
 from game.shell import theme
 from game.shell.panels import Panel
-from game.shell.progress import draw_progress
+from game.shell.progress import draw_progress, showing_compiles
 from game.shell.shell import Shell
 from systems.core.app import App
 from systems.core.entities import resource
 
-MINIMISED_FPS = 10
+MINIMISED_FPS, IDLE_FPS = 10, 20
+IDLE_AFTER_S = 1.5
+SCENERY = "Preparing the scenery", 2000  # and the passes of the compiler that it takes
 MENU_REACH_EM = 2.0  # with the displays off, the menu bar shows when the pointer is this near
 
 
@@ -25,13 +28,24 @@ class Loop:
         self.shell = shell
         self.frames = 0
         self._then = time.perf_counter()
+        self._last_event_s = self._then
+        self._pictured = ""  # the name of the world that was drawn last
         self._failed: dict[Any, int] = {}  # the frame in which a panel or hook last raised
 
     def run(self) -> None:
         shell, clock = self.shell, pygame.Clock()
         while shell.running:
             self.frame()
-            clock.tick(MINIMISED_FPS if shell.window.minimised else shell.settings.frame_limit)
+            clock.tick(self._frame_limit())
+
+    def _frame_limit(self) -> int:
+        """A menu that nobody is touching need not keep a core busy."""
+        shell = self.shell
+        if shell.window.minimised:
+            return MINIMISED_FPS
+        still = not shell.app or shell.panels.screen
+        idle = still and self._then - self._last_event_s > IDLE_AFTER_S
+        return min(IDLE_FPS, shell.settings.frame_limit) if idle else shell.settings.frame_limit
 
     def frame(self, dt_s: float | None = None) -> None:
         """A whole frame. `dt_s` stands in for the real time since the last one."""
@@ -41,6 +55,7 @@ class Loop:
         dt_s, self._then = now - self._then if dt_s is None else dt_s, now
         shell.activate()
         for event in pygame.event.get():
+            self._last_event_s = now
             shell.attempt(self._handle, event)
         for hook in shell.hooks["update"][:]:
             self._run_hook("update", hook, dt_s)
@@ -82,14 +97,16 @@ class Loop:
 
     def _play(self, app: App, dt_s: float) -> None:
         shell = self.shell
-        held = shell.window.minimised or any(p.modal or p.pauses for p in shell.panels.open)
+        held = shell.window.minimised or shell.panels.hold_the_game
         app.activate()
         canvas = resource(Canvas)
         canvas.size, canvas.quality = shell.window.size, shell.settings.quality or "low"
+        first, self._pictured = app.name != self._pictured, app.name
         try:
             frame = shell.pacer.advance(0.0 if held else dt_s, app.tick)
             frame.dt_s = dt_s
-            app.frame(frame)
+            with showing_compiles(shell, *SCENERY) if first else nullcontext():
+                app.frame(frame)
         except Exception as error:
             shell.fault(error)
             shell.later(self._drop_game)
@@ -116,7 +133,7 @@ class Loop:
                 self._run_hook("overlay", hook)
         for panel in shell.panels.visible:
             self._draw_panel(panel)
-        shell.toasts.draw(dt_s)
+        shell.toasts.draw(dt_s, low=shell.panels.screen is not None)
 
     def _menu_bar(self) -> None:
         shell = self.shell

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from imgui_bundle import imgui
 
@@ -11,6 +11,14 @@ from game.shell import widgets
 
 # Other menus come after these, and before Help.
 MENU_ORDER = ("File", "Edit", "Cab Items", "Drive", "View", "Environment")
+
+
+class StartEntry(NamedTuple):
+    """A choice on the start screen."""
+
+    label: str
+    blurb: str
+    action: Callable[[], Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +60,7 @@ class Menus:
         """The menus, inside a menu bar. Returns the action that was clicked."""
         chosen = None
         for name, items in self._menus.items():
-            if imgui.begin_menu(name):
+            if imgui.begin_menu(name, any(action.is_enabled for action in items)):
                 for index, action in enumerate(items):
                     if index and action.group != items[index - 1].group:
                         imgui.separator()

@@ -1,18 +1,18 @@
 """Opens the window with everything in it."""
 
-import time
+import gc
 
 from components.problems import ContentError
 from game.launch import launch
 from game.setup import Setup
 from game.shell import features
+from game.shell.faults import rescue
 from game.shell.loop import Loop
-from game.shell.progress import draw_progress
+from game.shell.progress import draw_progress, showing_compiles
 from game.shell.shell import Shell
 from game.warm_up import warm_up
 
-NOTICEABLE_S = 0.5
-COMPILING = "The first launch compiles the physics for this computer. Later ones are quick."
+PHYSICS_PASSES = 4000
 
 
 def open_window(setup: Setup, size: tuple[int, int] | None = None) -> Loop:
@@ -20,26 +20,21 @@ def open_window(setup: Setup, size: tuple[int, int] | None = None) -> Loop:
 
     The caller runs the loop, and then calls `loop.shell.close()`.
     """
+    gc.disable()  # a launch makes many objects and little garbage
     shell = Shell(setup.content, setup.mods, size)
     try:
         draw_progress(shell, "Starting")
         features.install(shell)
+        with showing_compiles(shell, "Preparing the physics", PHYSICS_PASSES):
+            warm_up()
+        gc.freeze()  # so that no collection in a later frame walks the libraries
         drives = setup != Setup(content=setup.content, mods=setup.mods)
-        app = launch(shell.complete(setup)) if drives else None
-        _warm_up(shell)
-        shell.adopt_now(app)
+        shell.adopt_now(launch(shell.complete(setup)) if drives else None)
     except ContentError:
         shell.close()
         raise
+    except Exception as error:
+        raise ContentError("", 0, rescue(shell, error)) from error
+    finally:
+        gc.enable()
     return Loop(shell)
-
-
-def _warm_up(shell: Shell) -> None:
-    """Loading cached kernels is too quick to show; a frame for each would only slow it."""
-    started = time.perf_counter()
-
-    def show(share: float) -> None:
-        if time.perf_counter() - started > NOTICEABLE_S:
-            draw_progress(shell, "Preparing the physics", share, COMPILING)
-
-    warm_up(show)

@@ -1,11 +1,13 @@
 """Panels: the floating windows, dialogs and whole screens that are open over the game."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from imgui_bundle import ImVec2, imgui
 
-from game.shell.theme import em
+from game.shell.theme import em, font
 from game.shell.widgets import plain
 
 if TYPE_CHECKING:
@@ -25,6 +27,7 @@ class Panel:
     modal = False  # a dialog: it pauses the game and takes all input
     full = False  # a screen: it replaces the game's picture and the panels opened before it
     pauses = False
+    takes_escape = False  # Esc goes to it and not to Pause, as with each of the three above
     needs_game = False  # it closes if no game is running
     closable = True  # by its cross and by Esc
     flags = 0  # more imgui.WindowFlags_
@@ -75,9 +78,10 @@ class Panels:
             self.open.remove(existing)
             if existing is not panel:
                 panel.closed()
-        self._to_focus = existing or panel
-        self.open.append(self._to_focus)
-        return self._to_focus  # type: ignore[return-value]
+        self.open.append(existing or panel)
+        if not panel.flags & _FLAGS.no_focus_on_appearing:
+            self._to_focus = self.open[-1]
+        return self.open[-1]  # type: ignore[return-value]
 
     def remove(self, panel: Panel) -> None:
         if panel in self.open:
@@ -103,6 +107,10 @@ class Panels:
         screen, dialog = self.screen, self.dialog
         since = self.open[self.open.index(screen) :] if screen else self.open
         return [panel for panel in since if not panel.modal] + ([dialog] if dialog else [])
+
+    @property
+    def hold_the_game(self) -> bool:
+        return any(panel.modal or panel.pauses for panel in self.open)
 
     def begin_frame(self) -> None:
         if self._modal is not self.dialog:
@@ -135,6 +143,15 @@ def _draw_screen(panel: Panel, name: str, flags: int) -> None:
     imgui.end()
 
 
+@contextmanager
+def _title_style() -> Iterator[None]:
+    """Bold, and in line with the contents."""
+    imgui.push_style_var_x(imgui.StyleVar_.frame_padding, imgui.get_style().window_padding.x)
+    with font(bold=True):
+        yield
+    imgui.pop_style_var()
+
+
 def _draw_window(panel: Panel, name: str, flags: int) -> bool | None:
     area, margin = imgui.get_main_viewport(), em(0.6)
     room = ImVec2(area.work_size.x - 2 * margin, area.work_size.y - 2 * margin)
@@ -154,12 +171,14 @@ def _draw_window(panel: Panel, name: str, flags: int) -> bool | None:
     if panel.modal:
         if not imgui.is_popup_open(name):
             imgui.open_popup(name)
-        shown, stays = imgui.begin_popup_modal(name, cross, flags | _FLAGS.no_resize)
+        with _title_style():
+            shown, stays = imgui.begin_popup_modal(name, cross, flags | _FLAGS.no_resize)
         if shown:
             panel.draw()
             imgui.end_popup()
         return stays
-    shown, stays = imgui.begin(name, cross, flags)
+    with _title_style():
+        shown, stays = imgui.begin(name, cross, flags)
     if shown:
         panel.draw()
     imgui.end()

@@ -1,13 +1,21 @@
 """The screen that shows while the window is busy."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 import pygame
 from imgui_bundle import imgui
+from numba.core.event import Listener, install_listener
 
 from game.shell import theme
 from game.shell.shell import Shell
 from game.shell.theme import em
 
 BAR_EM = 20
+REDRAW_S = 0.25
+COMPILING = "The first launch compiles the game for this computer. Later ones are quick."
 
 
 def draw_progress(shell: Shell, doing: str, share: float | None = None, note: str = "") -> None:
@@ -32,3 +40,27 @@ def draw_progress(shell: Shell, doing: str, share: float | None = None, note: st
             draw.add_rect_filled((left, y + em(1.2)), end, theme.packed(colour), em(0.15))
     shell.gui.end()
     shell.window.flip()
+
+
+class _Compiling(Listener):
+    def __init__(self, shell: Shell, doing: str, usual_passes: int) -> None:
+        self.shell, self.doing, self.usual_passes = shell, doing, usual_passes
+        self.passes, self.due_s = 0, 0.0
+
+    def on_start(self, event: Any) -> None:
+        self.passes += 1
+        if time.perf_counter() > self.due_s:
+            # In step with the usual number of passes, but never full if there are more.
+            done = self.passes / self.usual_passes
+            draw_progress(self.shell, self.doing, done / (1 + done**6) ** (1 / 6), COMPILING)
+            self.due_s = time.perf_counter() + REDRAW_S
+
+    def on_end(self, event: Any) -> None:
+        """numba calls it, but the starts alone are counted."""
+
+
+@contextmanager
+def showing_compiles(shell: Shell, doing: str, usual_passes: int) -> Iterator[None]:
+    """Keeps the window alive while numba compiles. With cached kernels it draws nothing."""
+    with install_listener("numba:run_pass", _Compiling(shell, doing, usual_passes)):
+        yield

@@ -13,19 +13,17 @@ Hooks, added with `shell.hook(name, call)`:
     quit()             the window is about to close
 """
 
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import esper
 from imgui_bundle import ImVec4
 
 from components.problems import ContentError, Problem
 from game.editors.draft import Draft
-from game.home import user_folder
 from game.launch import launch
 from game.setup import Setup
 from game.shell import theme
@@ -33,10 +31,11 @@ from game.shell.dialogs import Message, Unsaved
 from game.shell.faults import rescue
 from game.shell.gui import Gui
 from game.shell.input.bindings import Bindings
-from game.shell.menus import Action, Menus
+from game.shell.menus import Action, Menus, StartEntry
 from game.shell.panels import P, Panel, Panels
 from game.shell.settings import load_settings, save_settings
 from game.shell.toasts import Toasts
+from game.shell.trials import Folder, Trial, with_drafts
 from game.shell.window import Window
 from game.worlds import add_picture, add_sound, new_app
 from systems.core.app import App
@@ -44,23 +43,6 @@ from systems.core.clocks import Pacer
 from systems.core.content import Content
 
 MOST_PROBLEMS_SHOWN = 12
-
-
-class StartEntry(NamedTuple):
-    label: str
-    blurb: str
-    action: Callable[[], Any]
-
-
-@dataclass
-class Trial:
-    """What a test drive or a replay has put aside."""
-
-    app: App | None
-    panels: list[Panel]
-    pacer: Pacer
-    back: str  # the label of the button that ends it
-    folder: tempfile.TemporaryDirectory[str] | None
 
 
 class Shell:
@@ -73,7 +55,7 @@ class Shell:
         self.folders, self._named_mods = tuple(folders), tuple(mods)
         self.settings, problems = load_settings()
         self.problems: dict[str, tuple[Problem, ...]] = {"settings": problems}  # the window's own
-        self.window = Window(size or (self.settings.width, self.settings.height))
+        self.window = Window(size or (self.settings.width, self.settings.height), fit=not size)
         self.context = self.window.context
         self.gui = Gui(self.window)
         self.textures = self.gui.renderer.textures
@@ -285,19 +267,12 @@ class Shell:
 
         def job() -> None:
             self.end_test_drive()
-            folder = tempfile.TemporaryDirectory(prefix="globalrail-", ignore_cleanup_errors=True)
-            for draft in drafts:
-                draft.write_to(Path(folder.name))
-            # Naming the user's folder puts it below the draft, instead of above all.
-            over = filter(Path.is_dir, (user_folder(), Path(folder.name)))
-            app = launch(self.complete(replace(setup, content=(*setup.content, *over))))
-            self.put_aside(app, "Back to the editor", folder)
+            drafted, folder = with_drafts(setup, drafts)
+            self.put_aside(launch(self.complete(drafted)), "Back to the editor", folder)
 
         self.later(job, "Preparing the test drive")
 
-    def put_aside(
-        self, app: App, back: str, folder: tempfile.TemporaryDirectory[str] | None = None
-    ) -> None:
+    def put_aside(self, app: App, back: str, folder: Folder | None = None) -> None:
         """Between frames: `app` runs until `end_test_drive` brings back the game and its panels."""
         self.end_test_drive()
         self._equip(app)

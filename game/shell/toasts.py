@@ -1,4 +1,4 @@
-"""Short messages that appear for a moment under the menu bar."""
+"""Short messages that appear for a moment."""
 
 from dataclasses import dataclass
 
@@ -30,22 +30,25 @@ class Toasts:
         toast = Toast(text, colour, topic, SHORTEST_S + READING_S * min(len(text), 200))
         self.showing = [*others, toast][-MOST:]
 
-    def draw(self, dt_s: float) -> None:
+    def draw(self, dt_s: float, low: bool) -> None:
+        """Under the menu bar, or with `low` at the foot, clear of an editor's buttons."""
         if not self.showing:
             return
         draw, line = imgui.get_foreground_draw_list(), em()
         middle = imgui.get_io().display_size.x / 2
-        top, wrap = 2.2 * line, min(26 * line, middle * 1.7)
+        edge = imgui.get_io().display_size.y - line if low else 2.2 * line
+        wrap = min(26 * line, middle * 1.7)
         for toast in self.showing:
             toast.left_s -= min(dt_s, FADE_S)
             alpha = max(0.0, min(1.0, toast.left_s / FADE_S))
             size = imgui.calc_text_size(toast.text, False, wrap)
-            left, bottom = round(middle - size.x / 2), top + size.y + 0.6 * line
+            left, height = round(middle - size.x / 2), size.y + 0.6 * line
+            top, bottom = (edge - height, edge) if low else (edge, edge + height)
             corners = (left - 1.3 * line, top), (left + size.x + 0.7 * line, bottom)
             draw.add_rect_filled(*corners, theme.packed(theme.NIGHT, 0.92 * alpha), 0.35 * line)
             dot = left - 0.6 * line, top + 0.82 * line
             draw.add_circle_filled(dot, 0.2 * line, theme.packed(toast.colour, alpha))
             ink, at = theme.packed(theme.TEXT, alpha), (left, top + 0.3 * line)
             draw.add_text(theme.typeface(), line, at, ink, toast.text, wrap)
-            top = bottom + 0.3 * line
+            edge = top - 0.3 * line if low else bottom + 0.3 * line
         self.showing = [toast for toast in self.showing if toast.left_s > 0]

@@ -1,5 +1,6 @@
 """Small parts that give every screen the same look."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,11 +10,20 @@ from game.shell import theme
 from game.shell.theme import em
 
 LABEL_EM = 9.5
+_PIECES = re.compile(r"(\s*)(?:`([^`]+)`|\*\*(.+?)\*\*|([^\s`]+))")
 
 
 def plain(text: str) -> str:
     """Someone's own words as a label: ImGui would hide whatever follows `##`."""
     return text.replace("#", "#\u200b") if "#" in text else text
+
+
+def elided(words: str, width: float) -> str:
+    """Cut short with an ellipsis, if it is wider than `width`."""
+    full = imgui.calc_text_size(words).x
+    if full <= width:
+        return words
+    return words[: max(0, int(len(words) * (width - em()) / full))].rstrip() + "…"
 
 
 def heading(words: str, size: float = 1.25) -> None:
@@ -69,6 +79,26 @@ def button(
     return pressed
 
 
+def big_button(label: str, blurb: str, primary: bool = False, roomy: bool = True) -> bool:
+    """A choice that fills the line, with `blurb` under its label or else as its tip."""
+    pressed = imgui.invisible_button(label, (-1, em(2.58 if roomy else 1.7)))
+    draw, low = imgui.get_window_draw_list(), imgui.get_item_rect_min()
+    hovered = imgui.is_item_hovered()
+    ground = theme.packed(theme.TEXT, 0.17 if hovered else 0.06)
+    if primary:
+        ground = theme.packed(theme.ACCENT, 1.0 if hovered else 0.92)
+    draw.add_rect_filled(low, imgui.get_item_rect_max(), ground, em(0.35))
+    ink, faint = (theme.NIGHT, theme.FIELD) if primary else (theme.TEXT, theme.MUTED)
+    for words, bold, size, down, colour in (
+        (label, True, 1.15, 0.22, ink),
+        (blurb * roomy, False, 0.92, 1.36, faint),
+    ):
+        at = low.x + em(0.8), low.y + em(down)
+        draw.add_text(theme.typeface(bold), em(size), at, theme.packed(colour), words)
+    tip(blurb * (not roomy))
+    return pressed or (primary and enter_pressed())
+
+
 def buttons(*labels: str, ready: bool = True, enter: bool = True) -> str:
     """A dialog's last row; returns the label pressed, or "".
 
@@ -103,6 +133,12 @@ def enter_pressed() -> bool:
     )
 
 
+def arrowed(index: int, count: int) -> int:
+    """The chosen row of a dialog's list, after the up and down arrows."""
+    step = imgui.is_key_pressed(imgui.Key.down_arrow) - imgui.is_key_pressed(imgui.Key.up_arrow)
+    return max(0, min(count - 1, index + step))
+
+
 def field(label: str, help: str = "", colour: ImVec4 = theme.MUTED) -> str:
     """Writes a label on the left, and returns the hidden one for the widget that follows it."""
     start = imgui.get_cursor_pos_x()
@@ -122,12 +158,19 @@ def choice(label: str, current: Any, options: Sequence[Any] | dict[Any, str]) ->
     """A drop-down list of values, or of `{value: its name}`. Returns the value now chosen."""
     names = options if isinstance(options, dict) else {option: str(option) for option in options}
     chosen = current
-    if imgui.begin_combo(
-        label, plain(names.get(current, str(current))), imgui.ComboFlags_.height_large
-    ):
+    draw, at = imgui.get_window_draw_list(), imgui.get_cursor_screen_pos()
+    width, shown = imgui.calc_item_width(), names.get(current, str(current))
+    flags = imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
+    opened = imgui.begin_combo(label, plain(elided(shown, width - em(1.9))), flags)
+    x, y, arm = at.x + width - em(0.8), at.y + imgui.get_frame_height() / 2, em(0.22)
+    chevron: Any = [(x - arm, y - arm / 2), (x, y + arm / 2), (x + arm, y - arm / 2)]
+    draw.add_polyline(chevron, theme.packed(theme.MUTED), em(0.09), 0)
+    if opened:
         for index, (value, name) in enumerate(names.items()):
             if imgui.selectable(f"{plain(name)}##{index}", value == current)[0]:
                 chosen = value
+            if value == current:
+                imgui.set_item_default_focus()  # which scrolls to it
         imgui.end_combo()
     return chosen
 
@@ -141,6 +184,25 @@ def key_cap(name: str) -> None:
     left = at.x + (width - imgui.calc_text_size(name).x) / 2
     draw.add_text((left, at.y), theme.packed(theme.TEXT), name)
     imgui.dummy((width, em()))
+
+
+def marked_text(marked: str, colour: ImVec4 = theme.TEXT) -> None:
+    """Wrapped text in which `this` is drawn as a key, and **this** in bold."""
+    right = imgui.get_cursor_screen_pos().x + imgui.get_content_region_avail().x
+    space = imgui.calc_text_size(" ").x
+    imgui.push_style_var_y(imgui.StyleVar_.item_spacing, em(0.12))
+    imgui.begin_group()
+    for index, (gap, key, bold, word) in enumerate(_PIECES.findall(marked)):
+        with theme.font(bold=bool(bold)):
+            width = imgui.calc_text_size(key or bold or word).x + em(0.7) * bool(key)
+            if index and (not gap or imgui.get_item_rect_max().x + space + width < right):
+                imgui.same_line(spacing=space * bool(gap))
+            if key:
+                key_cap(key)
+            else:
+                imgui.text_colored(colour, bold or word)
+    imgui.end_group()
+    imgui.pop_style_var()
 
 
 def visible_rows(count: int) -> Iterator[int]:

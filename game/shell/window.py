@@ -28,7 +28,8 @@ GL_ATTRIBUTES = {
 class Window:
     """`size` is in pixels, which on a Retina screen are smaller than the mouse's points."""
 
-    def __init__(self, size: tuple[int, int]) -> None:
+    def __init__(self, size: tuple[int, int], fit: bool = False) -> None:
+        """With `fit`, it is no bigger than the desktop, which may have changed."""
         os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
         asked_for = os.environ.get("SDL_VIDEODRIVER")
@@ -39,6 +40,9 @@ class Window:
                 raise ContentError("", 0, cause)
             for attribute, value in GL_ATTRIBUTES.items():
                 pygame.display.gl_set_attribute(attribute, value)
+            self.desktop = pygame.display.get_desktop_sizes()[0]
+            if fit:
+                size = min(size[0], self.desktop[0]), min(size[1], self.desktop[1])
             self.native = pygame.Window(
                 TITLE, size, opengl=True, resizable=True, allow_high_dpi=True
             )
@@ -50,6 +54,7 @@ class Window:
             raise ContentError("", 0, NO_OPENGL.format(error=error)) from error
         self.context.gc_mode = "auto"
         self.native.minimum_size = SMALLEST
+        self.native.set_icon(_icon())
         self.full_screen = self.minimised = self.resized = False
         self.size, self.pixels_per_point = size, 1.0
         self.measure()
@@ -67,6 +72,15 @@ class Window:
             self.minimised = False
         elif event.type in (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
             self.resized = True
+            self.measure()
+
+    def fill_desktop(self, share: float) -> None:
+        """Grows to a share of the desktop's height, keeping its shape."""
+        width, height = self.native.size
+        factor = min(share * self.desktop[1] / height, self.desktop[0] / width)
+        if factor > 1:
+            self.native.size = round(width * factor), round(height * factor)
+            self.native.position = pygame.WINDOWPOS_CENTERED
             self.measure()
 
     def set_full_screen(self, on: bool) -> None:
@@ -95,6 +109,18 @@ class Window:
         self.context.gc_mode = None  # what is collected later has no context to be freed in
         self.native.destroy()
         pygame.quit()
+
+
+def _icon() -> pygame.Surface:
+    """Track running into the distance."""
+    icon, amber = pygame.Surface((256, 256), pygame.SRCALPHA), "#F4B63F"
+    pygame.draw.rect(icon, "#17202A", icon.get_rect(), border_radius=52)
+    for y, half, depth in ((58, 44, 10), (92, 58, 13), (134, 76, 16), (186, 98, 20)):
+        pygame.draw.rect(icon, "#97A6B6", (128 - half, y, 2 * half, depth), border_radius=4)
+    for side in (-1, 1):
+        edges = (14, 36), (26, 36), (84, 226), (58, 226)
+        pygame.draw.polygon(icon, amber, [(128 + side * x, y) for x, y in edges])
+    return pygame.transform.smoothscale(icon, (64, 64))
 
 
 def _attach() -> Any:

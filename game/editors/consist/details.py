@@ -16,6 +16,7 @@ from game.editors.consist.rows import set_key, write_rows
 from game.formats.consists.values import MAX_SPEED_KMH, attributes_of, number_of, whole_of
 from game.formats.jsonc import Node
 from game.formats.values import format_number
+from game.screens.displays.units import Units
 from game.shell import theme, widgets
 from game.shell.forms import Form
 from systems.consist.totals import totals_of
@@ -41,6 +42,13 @@ _TYPES = {
     "fallback": "Fallback: the first installed",
     "pool": "Pool: each in turn",
 }
+
+
+def shown_value(key: str, value: Any) -> str:
+    """An attribute as it would be typed."""
+    if key in _SHARES and isinstance(value, int | float):
+        return f"{format_number(value * 100)}%"
+    return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
 def _checked(read: Callable[[Node], Any]) -> Callable[[str], Any]:
@@ -107,8 +115,9 @@ class Details:
         with theme.font(bold=True):
             widgets.text(group.title)
         totals = totals_of(group.cars)
-        figures = f"{totals.length_m:.1f} m, {totals.mass_kg / 1000:.1f} t"
-        figures += f", {totals.power_w / 1000:.0f} kW" * bool(totals.power_w)
+        units = Units(editor.shell.settings.imperial)
+        figures = f"{units.text(totals.length_m, 'm', 1)}, {units.text(totals.mass_kg, 't', 1)}"
+        figures += f", {units.text(totals.power_w, 'kW')}" * bool(totals.power_w)
         widgets.text(group.fault or figures, theme.DANGER if group.fault else theme.MUTED)
         for label, action, help in (
             ("Flip", editor.flip, "Turns it end for end (F)"),
@@ -166,8 +175,6 @@ class Details:
         def read(node: Node) -> Any:
             return attributes_of(Node({key: node}, "", 0, 0, 0))[key]
 
-        shown = "" if value is None else ", ".join(value) if key == "tags" else str(value)
-        if key in _SHARES and isinstance(value, int | float):
-            shown = f"{format_number(value * 100)}%"
+        shown = "" if value is None else shown_value(key, value)
         if (new := self._entry(key.capitalize(), shown, read, hint=hint)) is not None:
             self.editor.edit(lambda row: row.with_attribute(key, None if new == "" else new))

@@ -28,6 +28,7 @@ from game.editors.draft import Draft
 from game.formats.consists.finding import SEGMENT
 from game.home import add_folder, user_folder
 from game.routes import list_routes, load_route
+from game.screens.displays.units import Units
 from game.setup import DEFAULT_ROUTE, Setup
 from game.shell import theme, widgets
 from game.shell.editor_frame import Editor
@@ -164,7 +165,8 @@ class ConsistEditor(Editor):
         if self.preview.plan:
             saved = not self.has_changes and self.draft.content.find(self.file)
             file = PurePosixPath(self.file).name if saved else ""
-            self.shell.do("marshal", replace(self.preview.plan, file=file))
+            if self.shell.do("marshal", replace(self.preview.plan, file=file)):
+                self.shell.toast("Your train has these cars now", theme.GOOD)
 
     def check(self) -> None:
         self._update()
@@ -203,6 +205,8 @@ class ConsistEditor(Editor):
         return Setup(route=route, train=self.file, seed=self.seed, content=self._outside_roots())
 
     def escape(self) -> None:
+        if self.selected < 0:
+            super().escape()
         self.grid.carried, self.selected = None, -1
 
     def closed(self) -> None:
@@ -228,11 +232,12 @@ class ConsistEditor(Editor):
         path = self.draft.content.find(self.file) or user_folder() / self.file
         self.preview = make_preview(self.world, path, self.text, self.seed, self.vehicles)
         self.shell.activate()
-        plan = self.preview.plan
-        self._figures = summary.figures_of(plan) if plan else {}
+        plan, units = self.preview.plan, Units(self.shell.settings.imperial)
+        self._figures = summary.figures_of(plan, units) if plan else {}
         self._verdicts = [(self.preview.fault, theme.DANGER)]
         if plan:
-            self._verdicts = summary.climbing(plan, self.route) if self.route and plan.cars else []
+            route = self.route if plan.cars else None
+            self._verdicts = summary.climbing(plan, route, units) if route else []
 
     def _columns(self) -> None:
         side = min(em(14.5), imgui.get_content_region_avail().x * 0.27)
@@ -253,7 +258,7 @@ class ConsistEditor(Editor):
 
     def _totals(self) -> None:
         summary.draw_figures(self._figures)
-        imgui.set_next_item_width(em(9))
+        imgui.set_next_item_width(em(10.5))
         current = self.route.id if self.route else ""
         if (chosen := widgets.choice("##Route", current, self.routes)) != current:
             self.shell.later(lambda: setattr(self, "route", load_route(self.world.content, chosen)))

@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from components.vehicle import CarPlan
 from game.editors.consist import pictures
+from game.editors.consist.details import shown_value
 from game.editors.consist.palette import Part
 from game.editors.consist.preview import Group
 from game.shell import theme, widgets
@@ -103,7 +104,7 @@ class Grid:
         chance = ""
         if listing and listing.weights:
             chance = f"{listing.weights[tile.group] / sum(listing.weights):.0%} "
-        return chance + f"{count} × " * (count != 1) + "← " * group.entry.flip + group.title
+        return chance + f"{count} × " * (count != 1) + group.title + ", flipped" * group.entry.flip
 
     def _samples(self, px_per_m: float) -> None:
         """Successive draws of a segment that chooses, one after another."""
@@ -170,5 +171,5 @@ def _slot_at(tiles: list[Tile], x: float, line: int) -> tuple[int, float, int]:
 def _description(car: CarPlan | None, number: int) -> str:
     if car is None:
         return "No cars"
-    attributes = (f"{key}: {value}" for key, value in car.attributes.items())
+    attributes = (f"{key.capitalize()}: {shown_value(key, v)}" for key, v in car.attributes.items())
     return "\n".join([f"Car {number}: {car.vehicle.name}{', flipped' * car.flip}", *attributes])

@@ -48,7 +48,7 @@ def list_parts(content: Content) -> list[Part]:
     for file in stock_files(content):
         kind = "Engines" if file.lower().endswith(".eng") else "Cars"
         parts.append(Part(f"/MSTS/{file}", file, kind, PurePosixPath(file).stem))
-    return sorted(parts, key=lambda part: (part.item.startswith("/"), KINDS.index(part.kind)))
+    return parts
 
 
 class Palette:
@@ -60,6 +60,7 @@ class Palette:
         for part in self.parts:  # so that a search finds ours by name; MSTS stock may be vast
             if part.file.lower().endswith(".ini"):
                 self._read(part)
+        self.parts.sort(key=lambda p: (p.item[:1] == "/", KINDS.index(p.kind), p.name.casefold()))
 
     def draw(self) -> None:
         imgui.set_next_item_width(-em(6.2))
@@ -75,11 +76,8 @@ class Palette:
             and all(word in f"{part.name} {part.item}".casefold() for word in words)
         ]
         imgui.begin_child("parts", (0, -imgui.get_frame_height_with_spacing()))
-        clipper = imgui.ListClipper()
-        clipper.begin(len(found))
-        while clipper.step():
-            for part in found[clipper.display_start : clipper.display_end]:
-                self._row(part)
+        for index in widgets.visible_rows(len(found)):
+            self._row(found[index])
         if not found:
             widgets.note("Nothing matches.")
         imgui.end_child()

@@ -3,9 +3,9 @@
 from imgui_bundle import imgui
 
 from components.vehicle import CarPlan, PhysicsSpec
-from game.shell import theme
+from game.shell import theme, widgets
 from game.shell.shell import Shell
-from game.side_views import side_view
+from game.side_views import side_view, side_view_stamp
 from systems.consist.attributes import load_kg_of
 from systems.core.app import App
 
@@ -36,7 +36,8 @@ def draw_car(
 ) -> None:
     """The car's front is to the left unless it is flipped."""
     looks = {key: value for key, value in car.attributes.items() if key in ("livery", "load")}
-    key = ("side view", car.vehicle.id, car.vehicle.file, id(car.vehicle), *looks.items())
+    stamp = side_view_stamp(app, car.vehicle)
+    key = ("side view", car.vehicle.id, car.vehicle.file, id(car.vehicle), stamp, *looks.items())
     texture = shell.textures.image(
         key, lambda: side_view(app, car.vehicle, looks, PICTURE_PX_PER_M, load_kg_of(car))
     )
@@ -53,9 +54,7 @@ def draw_car(
 
 
 def caption(words: str, left: float, top: float, width: float, colour: int) -> None:
-    """Small text, cut off at `width`."""
-    draw = imgui.get_window_draw_list()
-    draw.push_clip_rect((left, top), (left + width - 2, top + theme.em()), True)
+    """Small text, cut short at `width`."""
     with theme.font(0.78):
-        draw.add_text((left + 2, top), colour, words)
-    draw.pop_clip_rect()
+        words = widgets.elided(words, width - 4) if width > theme.em() else ""
+        imgui.get_window_draw_list().add_text((left + 2, top), colour, words)

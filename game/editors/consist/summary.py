@@ -4,36 +4,38 @@ from imgui_bundle import ImVec4, imgui
 
 from components.consist import TrainPlan
 from components.route import Route
+from game.screens.displays.units import Units
+from game.screens.places import headings_of
 from game.shell import theme, widgets
 from systems.consist.totals import balancing_speed_mps, ruling_grade, totals_of
 
 CRAWL_MPS = 10 / 3.6
 
 
-def figures_of(plan: TrainPlan) -> dict[str, str]:
+def figures_of(plan: TrainPlan, units: Units) -> dict[str, str]:
     totals = totals_of(plan.cars)
-    tonnes = max(totals.mass_kg / 1000, 1e-9)
+    mass = max(units.value(totals.mass_kg, "t"), 1e-9)
     return {
         "Cars": str(totals.cars),
-        "Length": f"{totals.length_m:.0f} m",
-        "Mass": f"{tonnes:.0f} t",
-        "Power": f"{totals.power_w / 1000 / tonnes:.1f} kW/t",
-        "Brakes": f"{totals.brake_n / 1000:.0f} kN",
+        "Length": units.text(totals.length_m, "m"),
+        "Mass": units.text(totals.mass_kg, "t"),
+        "Power": f"{units.figure(totals.power_w / mass, 'kW', 1)} {units.name('kW')}/t",
+        "Brakes": units.text(totals.brake_n, "kN"),
     }
 
 
-def climbing(plan: TrainPlan, route: Route) -> list[tuple[str, ImVec4]]:
+def climbing(plan: TrainPlan, route: Route, units: Units) -> list[tuple[str, ImVec4]]:
     """A verdict for each direction."""
     if not any(car.vehicle.engine for car in plan.cars):
         return [("No engine: these cars can be left standing, but not driven.", theme.MUTED)]
     verdicts = []
-    for way, heading in (("Up", 1), ("Down", -1)):
+    for heading, way in headings_of(route).items():
         grade = ruling_grade(route, totals_of(plan.cars).length_m, heading)
         speed_mps = min(balancing_speed_mps(plan.cars, grade), plan.max_speed_mps or 1e9)
         slope = f"1 in {1 / grade:.0f}" if grade > 2e-4 else "the level"
         if speed_mps:
             colour = theme.GOOD if speed_mps >= CRAWL_MPS else theme.WARNING
-            verdicts.append((f"{way}: holds {speed_mps * 3.6:.0f} km/h on {slope}", colour))
+            verdicts.append((f"{way}: holds {units.text(speed_mps, 'km/h')} on {slope}", colour))
         else:
             verdicts.append((f"{way}: stalls on {slope}", theme.DANGER))
     return verdicts

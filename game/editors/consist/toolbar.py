@@ -31,7 +31,8 @@ def draw_tools(editor: "ConsistEditor") -> None:
         imgui.same_line()
     if editor.shell.app:
         help = "Gives the train that you are driving these cars"
-        if widgets.button("Apply to my train", enabled=bool(plan and plan.cars), help=help):
+        ready = bool(plan and plan.cars)
+        if widgets.button("Apply to my train", primary=not editor.full, enabled=ready, help=help):
             editor.apply()
         imgui.same_line()
     if imgui.begin_popup("new"):

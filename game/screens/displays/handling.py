@@ -18,7 +18,7 @@ from game.shell.shell import Shell
 from systems.core.entities import resource
 from systems.train.formation import column, end_of, mass_of
 
-LABELS_EM = 8.0
+LABELS_EM = 7.4
 LOOK_AHEAD = 0.25  # of the train's length
 FORCE_SCALES_N = (100e3, 250e3, 500e3, 1000e3, 2000e3, 4000e3)
 NEAR_BREAKING = 0.7
@@ -103,8 +103,9 @@ class _Plot:
         self, name: str, field: str, full: str, colour: ImVec4, top: float, bottom: float
     ) -> None:
         pressures = column(self.train, AirBrake, field)
-        rear, front = self.units.figure(pressures[-1], "kPa"), self.units.text(pressures[0], "kPa")
-        top, bottom = self._strip(name, f"{rear} rear, {front}", top, bottom)
+        front, rear = (self.units.figure(pressures[at], "kPa") for at in (0, -1))
+        name = f"{name}, {self.units.name('kPa')}"
+        top, bottom = self._strip(name, f"Rear {rear}, front {front}", top, bottom)
         scale = max(1e4, column(self.train, AirBrake, full).max(), pressures.max())
         self._scale(top + 0.1, self.units.figure(scale, "kPa"))
         ys = (bottom - 0.15 - (bottom - top - 0.35) * pressures / scale).tolist()

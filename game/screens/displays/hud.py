@@ -10,6 +10,7 @@ from game.formats.values import format_time
 from game.screens.displays import handles, track_monitor
 from game.screens.displays.sketch import CENTRE, RIGHT, Redrawn, Sketch
 from game.screens.displays.units import Units
+from game.screens.pause import PauseMenu
 from game.shell import theme, widgets
 from game.shell.shell import Shell
 from game.shell.theme import em
@@ -53,7 +54,7 @@ class Hud:
                     self._reasons.draw(draw, (occasion, self._handles_em))
             if "track monitor" in settings.displays:
                 self._monitor.draw(draw, occasion)
-        if self.shell.pacer.paused:
+        if self.shell.pacer.paused and not self.shell.panels.find(PauseMenu):
             self._sketch_paused().replay(draw)
 
     def draw_status(self) -> None:
@@ -108,11 +109,11 @@ class Hud:
 
     def _sketch_paused(self) -> Sketch:
         width, height = self.shell.window.size
-        sketch = Sketch((width / 2 - em(5), height * 0.3))
-        sketch.card(10, 3.6)
-        sketch.text(5, 0.35, "Paused", theme.TEXT, 1.7, bold=True, align=CENTRE)
         key = self.shell.key_text("pause") or "Drive > Pause"
-        sketch.text(5, 2.2, f"{key} to carry on", theme.MUTED, 0.9, align=CENTRE)
+        sketch = Sketch((width / 2 - em(4.5), height * 0.2))
+        sketch.card(9, 2.9)
+        sketch.text(4.5, 0.3, "Paused", theme.TEXT, 1.3, bold=True, align=CENTRE)
+        sketch.text(4.5, 1.65, f"{key} to carry on", theme.MUTED, 0.85, align=CENTRE)
         return sketch
 
 

@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 from game.shell import theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
-CARD_ALPHA = 0.86
+CARD_ALPHA = 0.92
 _List = imgui.ImDrawList
 
 
@@ -67,7 +67,11 @@ class Sketch:
     def ground(self, points: list[tuple[float, float]], floor: float, colour: ImVec4) -> None:
         """A profile, left to right, shaded down to `floor`."""
         outline = [*points, (points[-1][0], floor), (points[0][0], floor)]
-        arguments = [self._at(x, y) for x, y in outline], theme.packed(colour, 0.25)
+        # Opaque, or the seams between its slivers would show.
+        shade = ImVec4(
+            *(0.25 * own + 0.75 * dark for own, dark in zip(colour, theme.NIGHT, strict=True))
+        )
+        arguments = [self._at(x, y) for x, y in outline], theme.packed(shade)
         self._calls.append((_List.add_concave_poly_filled, arguments))
         self.line(points, colour)
 

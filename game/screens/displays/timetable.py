@@ -15,6 +15,8 @@ from systems.core.entities import resource
 from systems.train.formation import km_of
 
 PASSED_KM = 0.1
+MOST_ROWS = 5
+TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.pad_outer_x
 
 
 def calls_of(train: int) -> list[Call]:
@@ -28,8 +30,8 @@ def calls_of(train: int) -> list[Call]:
 
 class TimetableDisplay(DisplayPanel):
     title = "Timetable"
-    size = (22, 12.5)
-    anchor = (1, 0.42)
+    size = (22, 0)
+    anchor = (1, 1)
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -46,7 +48,9 @@ class TimetableDisplay(DisplayPanel):
         following = sum((km - call.km) * heading > PASSED_KM for call in calls)
         timed = any(call.arrive_s is not None or call.depart_s is not None for call in calls)
         columns = [units.name("km"), "Place", *(("Arrive", "Depart") if timed else ()), "To go"]
-        if not imgui.begin_table(f"calls {timed}", len(columns), imgui.TableFlags_.scroll_y):
+        row_px = theme.em() + 2 * imgui.get_style().cell_padding.y
+        size = 0, row_px * (1 + min(MOST_ROWS, len(calls)))
+        if not imgui.begin_table(f"calls {timed}", len(columns), TABLE, size):
             return
         flags = imgui.TableColumnFlags_
         for name in columns:
@@ -68,6 +72,5 @@ class TimetableDisplay(DisplayPanel):
                 imgui.text_colored(theme.ACCENT if index == following else colour, cell)
         if following != self._scrolled_to and not imgui.is_window_appearing():
             self._scrolled_to = following
-            row_px = theme.em() + 2 * imgui.get_style().cell_padding.y
             imgui.set_scroll_y(max(0, following - 1) * row_px)
         imgui.end_table()

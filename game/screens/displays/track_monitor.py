@@ -20,8 +20,10 @@ WIDTH, HEIGHT = 17.0, 8.6
 _LEFT, _RIGHT = 0.7, WIDTH - 0.7
 _LIMITS, _GROUND, _FLOOR = (2.5, 4.0), (5.6, 7.0), 7.3  # each band's top and bottom
 _SMALL = 0.78
+HEADLINE_EM = 12.5
 LEAST_RELIEF_M = 25.0  # so that a gentle grade looks gentle
 GRADE_STRETCHES = 4
+RULED_EVERY = 500  # metres or yards
 MOVING_MPS = 0.3
 
 
@@ -38,12 +40,14 @@ def draw_monitor(sketch: Sketch, train: int, units: Units) -> None:
     direction = end * esper.component_for_entity(train, Train).heading
     profile = profile_from(end_of(train, end), direction, REACH_M)
     sketch.card(WIDTH, HEIGHT)
-    for part in range(5):
-        x = _x(REACH_M * part / 4)
+    per_m = units.value(1.0, "m")
+    for far in range(0, round(REACH_M * per_m) + 1, RULED_EVERY):
+        x = _x(far / per_m)
         sketch.box((x, _LIMITS[0] - 0.3, x + 0.06, _FLOOR), theme.TEXT, 0.1)
-        if part in (2, 4):
-            far = units.text(REACH_M * part / 4, "m")
-            sketch.text(x, _FLOOR + 0.2, far, theme.MUTED, _SMALL, align=part / 4)
+        if far and not far % (2 * RULED_EVERY):
+            align = RIGHT if x > _RIGHT - 1 else CENTRE
+            words = f"{far} {units.name('m')}"
+            sketch.text(x, _FLOOR + 0.2, words, theme.MUTED, _SMALL, align=align)
     sketch.text(_LEFT, _FLOOR + 0.2, "Ahead" if end > 0 else "Behind", theme.MUTED, _SMALL)
     changes = profile.limit_changes(top_speed_of(train))
     _limits(sketch, profile, changes, abs(speed_of(train)), units)
@@ -52,15 +56,15 @@ def draw_monitor(sketch: Sketch, train: int, units: Units) -> None:
     for distance_m, signal in signals:
         lit = [lamp for lamp in signal.lamps if lamp != "dark"] or ["dark"]
         x = _x(distance_m)
-        sketch.box((x - 0.04, _LIMITS[1], x + 0.04, _LIMITS[1] + 0.9), theme.MUTED)
+        sketch.box((x - 0.04, _LIMITS[1], x + 0.04, _LIMITS[1] + 0.65), theme.MUTED)
         for index, lamp in enumerate(reversed(lit)):
             sketch.dot(x, _LIMITS[1] - 0.55 * index, 0.34, theme.NIGHT)
             sketch.dot(x, _LIMITS[1] - 0.55 * index, 0.25, ImVec4(*LAMP_COLOURS[lamp], 1))
     events = [(d, f"Limit {units.figure(limit, 'km/h')}", theme.TEXT) for d, limit in changes[1:]]
-    events += [
-        (d, s.aspect.capitalize(), theme.GOOD if s.proceed and not s.warns else theme.WARNING)
-        for d, s in signals
-    ]
+    for distance_m, signal in signals:
+        colour = theme.WARNING if signal.warns else theme.GOOD
+        words = f"{signal.aspect.capitalize()} signal"
+        events.append((distance_m, words, colour if signal.proceed else theme.DANGER))
     if profile.length_m < REACH_M:
         x = _x(profile.length_m)
         sketch.box((x - 0.08, _LIMITS[0], x + 0.08, _FLOOR), theme.DANGER)
@@ -78,7 +82,8 @@ def _headline(
     if events:
         distance_m, what, colour = min(events, key=lambda event: event[0])
         words = f"{what} in {units.text(distance_m, 'm')}"
-        sketch.text(_LEFT, 0.4, words, colour, 0.9, bold=True)
+        size = min(0.9, HEADLINE_EM / sketch.measure(words, bold=True).x)
+        sketch.text(_LEFT, 0.4, words, colour, round(size, 2), bold=True)
     else:
         sketch.text(_LEFT, 0.4, "No change ahead", theme.MUTED, 0.9, bold=True)
     grade = (profile.heights_m[1] - profile.heights_m[0]) / np.ptp(profile.edges_m[:2])
@@ -105,7 +110,7 @@ def _limits(
     steps, free_x, before = [], 0.0, changes[0][1]
     for (start_m, limit), end_m in zip(changes, ends, strict=True):
         steps += [(_x(start_m), y(limit)), (_x(end_m), y(limit))]
-        x = min(_x(start_m) + 0.15, _RIGHT - 1.0)
+        x = min(_x(start_m) + 0.15, _RIGHT - 0.55)
         if x >= free_x or limit < before:
             x, colour = max(x, free_x), theme.WARNING if limit < before else theme.TEXT
             figure = units.figure(limit, "km/h")

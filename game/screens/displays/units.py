@@ -2,7 +2,15 @@
 
 from components.units import from_si
 
-_IMPERIAL = {"km/h": "mph", "km": "mi", "m": "yd", "kPa": "psi", "kN": "klbf", "t": "t-us"}
+_IMPERIAL = {
+    "km/h": "mph",
+    "km": "mi",
+    "m": "yd",
+    "kPa": "psi",
+    "kN": "klbf",
+    "t": "t-us",
+    "kW": "hp",
+}
 _SPELLED = {"t-us": "tons"}
 
 
@@ -25,6 +33,9 @@ class Units:
     def text(self, value: float, unit: str, decimals: int = 0) -> str:
         return f"{self.figure(value, unit, decimals)} {self.name(unit)}"
 
-    def post(self, km: float) -> str:
+    def height(self, height_m: float) -> str:
+        return self.text(height_m, "ft" if self._swaps else "m")
+
+    def post(self, km: float, decimals: int = 2) -> str:
         """A kilometre post, or a milepost."""
-        return f"{'mile' if self._swaps else 'km'} {self.figure(km * 1000, 'km', 2)}"
+        return f"{'mile' if self._swaps else 'km'} {self.figure(km * 1000, 'km', decimals)}"

@@ -30,7 +30,6 @@ def install(shell: Shell) -> None:
     shell.menu("File/Library", open_library, group=3)
     shell.menu("File/Install Pack", lambda: _part("actions").ask_to_install(shell), group=3)
     shell.menu("File/Export Pack", lambda: _part("actions").ask_to_export(shell), group=3)
-    shell.start_entry("Library", "Install and share trains, cabs and routes", open_library)
     shell.options_pages["Content"] = lambda: _part("folders").draw_folders(shell)
     shell.hook("dropped", dropped)
     shell.hook("content changed", relist)

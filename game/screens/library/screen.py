@@ -17,6 +17,7 @@ ITEMS_SHOWN = 12
 class Library(Panel):
     title = "Library"
     size = (38, 27)
+    pauses = True
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)

@@ -7,6 +7,8 @@ from game.shell.shell import Shell
 from systems.core.entities import resource
 from systems.render.quality import preset_for
 
+FIRST_SIZE = 0.75  # of the desktop
+
 
 def _open(shell: Shell) -> None:
     from game.screens.options.panel import Options
@@ -32,6 +34,8 @@ def _remember_size(shell: Shell) -> None:
 def install(shell: Shell) -> None:
     if not shell.settings.quality:
         shell.change_settings(quality=preset_for(shell.context.info["GL_RENDERER"]))
+        if shell.settings.quality != "low":  # where pixels are cheap
+            shell.window.fill_desktop(FIRST_SIZE)
     shell.menu("Environment/Options", partial(_open, shell), anywhere=True, group=5)
     shell.menu(
         "View/Full Screen",
@@ -41,6 +45,5 @@ def install(shell: Shell) -> None:
         anywhere=True,
         group=10,
     )
-    shell.start_entry("Options", "Graphics, sound, keys and content", partial(_open, shell))
     shell.hook("update", partial(_follow_settings, shell))
     shell.hook("quit", partial(_remember_size, shell))

@@ -11,6 +11,7 @@ from components.train import Train
 from components.vehicle import Car, CarPlan
 from components.world import Player
 from game.editors.consist import pictures
+from game.screens.displays.units import Units
 from game.shell import theme, widgets
 from game.shell.panels import Panel
 from game.shell.theme import em
@@ -32,7 +33,11 @@ class ShuntingPanel(Panel):
     title = "Shunting"
     size = (46, 16.5)
     anchor = (0.5, 1.0)
-    needs_game = True
+    needs_game = takes_escape = True
+
+    @property
+    def units(self) -> Units:
+        return Units(self.shell.settings.imperial)
 
     def draw(self) -> None:
         entity = resource(Player).train
@@ -86,8 +91,9 @@ class ShuntingPanel(Panel):
         left = at.x + (width - pictures.width_of(plan, px_per_m)) / 2
         assert self.shell.app
         pictures.draw_car(self.shell, self.shell.app, plan, left, at.y + tall, px_per_m)
-        colour = theme.WARNING if damage else theme.INFO if tags else theme.MUTED
-        words = f"{place}  {tags or car.attributes.get('number', '')}"
+        telling = ", ".join(tag for tag in car.attributes.get("tags", ()) if tag != train.name)
+        colour = theme.WARNING if damage else theme.INFO if telling else theme.MUTED
+        words = f"{place} · {telling or car.attributes.get('number', '')}".rstrip(" ·")
         pictures.caption(words, at.x, at.y + tall + 2, width, theme.packed(colour))
         imgui.set_cursor_screen_pos((at.x, at.y + tall + em(1.1)))
         self._car_buttons(train, place, entity)
@@ -122,29 +128,28 @@ class ShuntingPanel(Panel):
 
     def _other_cabs(self, own: int) -> None:
         near = {
-            train.cab: f"{train.name}, km {km_of(entity):.2f}"
+            train.cab: f"{train.name}, {self.units.post(km_of(entity))}"
             for entity, train in by_id(esper.get_component(Train))
             if entity != own and train.cab and is_unmanned(entity)
             and abs(km_of(entity) - km_of(own)) < WALK_KM
         }  # fmt: skip
+        if near:
+            imgui.same_line()
+            imgui.set_next_item_width(em(14))
+            if cab := widgets.choice("##Other cabs", 0, {0: "Take over another engine", **near}):
+                self._do("change cab", cab)
         imgui.same_line()
-        if not near:
-            imgui.align_text_to_frame_padding()
-            widgets.note("Click a coupling to part the train there.")
-            return
-        imgui.set_next_item_width(-1)
-        if cab := widgets.choice("##Other cabs", 0, {0: "Take over another engine", **near}):
-            self._do("change cab", cab)
+        imgui.align_text_to_frame_padding()
+        widgets.note("Click a coupling to part the train there.")
 
     def _end(self, train: int, title: str, end: int) -> None:
         widgets.section(title)
         if found := nearest_cars(train, end):
             gap_m, other = found
             too_fast = gap_m < CLOSE_M and speed_of(train) * end > GENTLE_MPS
-            words = (
-                f"{gap_m:.{int(gap_m < 20)}f} m to {esper.component_for_entity(other, Train).name}"
-            )
-            words += f": slow to {GENTLE_MPS * 3.6:.0f} km/h" * too_fast
+            name = esper.component_for_entity(other, Train).name
+            words = f"{self.units.text(gap_m, 'm', int(gap_m < 20))} to {name}"
+            words += f": slow to {self.units.text(GENTLE_MPS, 'km/h')}" * too_fast
             widgets.text(words, theme.DANGER if too_fast else theme.INFO)
         ahead = points_beyond(train, end)[:POINTS_SHOWN]
         for distance_m, points in ahead:
@@ -159,9 +164,9 @@ class ShuntingPanel(Panel):
             self._do("throw points", name)
         imgui.same_line()
         with theme.font(0.8):
-            lie = f"to {road_of(points)}{', locked' * points.locked}"
+            lie = f"set to {road_of(points)}{', locked' * points.locked}"
             widgets.text(
-                f"{distance_m:.0f} m  {name}\n{lie}",
+                f"{name}, {self.units.text(distance_m, 'm')}\n{lie}",
                 theme.ACCENT if points.reversed else theme.TEXT,
             )
 

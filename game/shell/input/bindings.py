@@ -28,7 +28,7 @@ MOTIONS = {
 }  # fmt: skip
 # Beside each command's own key
 MORE_DEFAULTS = {
-    "pause": "pause",
+    "pause": "button 7",
     "throttle_up": "hat 0 up", "throttle_down": "hat 0 down",
     "combined_handle_up": "hat 0 up", "combined_handle_down": "hat 0 down",
     "train_brake_up": "hat 0 right", "train_brake_down": "hat 0 left",
@@ -146,7 +146,7 @@ class Bindings:
         except OSError:
             self._changed, self._stamp, self.problems = {}, None, ()
             return
-        stamp = status.st_mtime_ns, status.st_size, status.st_ino, len(self.commands)
+        stamp = status.st_mtime_ns, status.st_size, status.st_ino, tuple(self.commands)
         if stamp != self._stamp:
             self._stamp = stamp
             try:

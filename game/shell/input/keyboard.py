@@ -4,7 +4,7 @@ import pygame
 from imgui_bundle import imgui
 
 from game.shell.input.driving import Driving
-from game.shell.input.names import chord_name
+from game.shell.input.names import US_PLACES, chord_name
 from game.shell.shell import Shell
 
 
@@ -18,12 +18,12 @@ class Keyboard:
         elif event.type == pygame.WINDOWFOCUSLOST:
             self.driving.release_all()
         elif event.type == pygame.KEYDOWN:
-            return self._press(event.key, chord_name(event.key, event.mod))
+            return self._press(event)
         return False
 
-    def _press(self, key: int, chord: str) -> bool:
+    def _press(self, event: pygame.Event) -> bool:
         """True if ImGui is not to see it."""
-        shell = self.shell
+        shell, key, chord = self.shell, event.key, chord_name(event.key, event.mod)
         if capture := shell.capture:
             if pygame.K_LCTRL <= key <= pygame.K_RGUI:
                 return False  # the rest of the chord is to come
@@ -31,11 +31,12 @@ class Keyboard:
             return True
         if key == pygame.K_ESCAPE and self._escape():
             return False
-        if not shell.gui.io.want_text_input and not self.driving.press(key, chord):
-            # Caps Lock aside, Shift is often down by accident.
-            plain = chord.removeprefix("shift+")
-            if plain != chord:
-                self.driving.press(key, plain)
+        if not shell.gui.io.want_text_input:
+            # Shift is often down by accident, and other layouts lack such keys as [ and ;.
+            placed = chord_name(US_PLACES.get(event.scancode, key), event.mod)
+            for each in dict.fromkeys((chord, chord.removeprefix("shift+"), placed)):
+                if self.driving.press(key, each):
+                    break
         return False
 
     def _escape(self) -> bool:
@@ -48,7 +49,7 @@ class Keyboard:
         if shell.gui.io.want_text_input and not dialogs:
             return True
         for panel in reversed(shell.panels.visible):
-            if panel.modal or panel.full or panel.pauses:
+            if panel.modal or panel.full or panel.pauses or panel.takes_escape:
                 panel.escape()
                 return True
         return False

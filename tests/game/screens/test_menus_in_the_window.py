@@ -32,7 +32,7 @@ def make_a_situation(game, home):
 def jump(game):
     game.menu("Environment/Jump To")
     game.fill("Kilometre", "900")
-    game.see("runs from km 0")
+    game.see("runs from km 0.00")
     game.fill("Kilometre", "42,5", enter=True)
     game.see("km 42.50")
     game.key("ctrl+j")
@@ -50,7 +50,7 @@ def change_options(game):
     game.key("F6", "F7")
     assert game.ask("resource(Weather).rail, shell.pacer.paused") == ["icy", False]
     game.see("Couplers")
-    game.see("To go")
+    game.see("Mangrove")
     game.key("F6", "F7")
 
 

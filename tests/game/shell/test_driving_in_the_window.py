@@ -12,6 +12,7 @@ POINTER = "module('systems.cab.pointer').Pointer(app)"
 def test_a_newcomer_drives_off_stops_quits_and_resumes_there():
     with GameWindow(size=SMALL) as game:
         game.click("Drive")
+        game.key("Return")  # the briefing
         game.see("The reverser is in neutral")
         start_m = game.ask("app.read('distance')")
         game.key("w", *["bracketleft"] * 4, *["d"] * 4, *["Prior"] * 5)

@@ -137,7 +137,5 @@ def random_run(game, seed, steps):
 
 
 def test_random_keys_and_clicks_through_every_screen_raise_nothing(tmp_path):
-    with GameWindow(
-        *LIGHT_ENGINE, size=SMALL, environment={"HOME": str(tmp_path)}
-    ) as game:
+    with GameWindow(*LIGHT_ENGINE, size=SMALL, environment={"HOME": str(tmp_path)}) as game:
         random_run(game, seed=1, steps=8)

@@ -1,0 +1,32 @@
+"""The menu that shows while the player has paused the game."""
+
+from imgui_bundle import imgui
+
+from game.shell import widgets
+from game.shell.panels import Panel
+
+ACTIONS = ("quick_save", "load_situation", "options", "help", "start_screen", "quit")
+
+
+class PauseMenu(Panel):
+    """It is no dialog: the cameras, the displays and the cab's controls still work around it."""
+
+    title = "Paused"
+    size = (14, 0)
+    anchor = (0.5, 0.4)
+    needs_game = True
+    closable = False
+    flags = imgui.WindowFlags_.no_title_bar
+
+    def draw(self) -> None:
+        shell = self.shell
+        widgets.heading(self.title, 1.6)
+        if widgets.button("Resume", primary=True, width=-1, help=shell.key_text("pause")):
+            shell.pacer.paused = False
+        if shell.trial and widgets.button(shell.trial.back, width=-1):
+            shell.later(shell.end_test_drive)
+        for action in (shell.menus.actions[name] for name in ACTIONS):
+            if action.is_enabled and widgets.button(action.label, width=-1):
+                shell.later(action.call)
+        if not shell.pacer.paused:
+            self.close()
