@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from components.problems import ContentError
+from components.world import DAY_S
 from game.editors.timetable import sections
-from game.editors.timetable.document import Document, TrainEntry
+from game.editors.timetable.document import READY_S, Document, TrainEntry
 from game.editors.timetable.orders import Order, read_order, write_order
 from game.formats.ini import parse_ini
 from game.formats.sessions import can_be_driven, parse_session
@@ -65,6 +66,20 @@ class Activity(Document):
             for count, order in enumerate(orders, 1)
         ]
         return sections.set_instructions(text, number + 1, wanted)
+
+    def set_orders(self, number: int, orders: list[Order], gesture: str = "") -> None:
+        """A train whose first time is put before its start appears earlier, to suit."""
+        text, path = self.with_orders(self.text, number, orders), self.path_of(number)
+        first_s = next((t for o in orders for t in (o.arrive_s, o.depart_s) if t is not None), None)
+        has_start = self.trains[number].keys.get("start")
+        if (
+            path
+            and has_start
+            and first_s is not None
+            and (first_s - path.times_s[0]) % DAY_S > DAY_S * 0.8
+        ):
+            text = sections.set_keys(text, number + 1, {"start": clock(first_s - READY_S)})
+        self.write(text, gesture)
 
     def set_keys(
         self, number: int | None, values: dict[str, str | None], gesture: str = ""

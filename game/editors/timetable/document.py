@@ -23,6 +23,7 @@ from systems.railway.roads import Roads
 from systems.railway.survey import survey
 
 EDITOR = "timetable"
+READY_S = 60.0  # a train is in its place this long before it leaves
 
 
 @dataclass

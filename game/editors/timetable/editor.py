@@ -129,7 +129,7 @@ class TimetableEditor(Editor):
             self.shell.open(CarPlacer(self, activity))
         imgui.same_line()
         if widgets.button("Copy", enabled=bool(activity.trains), help="Half an hour later"):
-            self.select(activity.copy_train(self.number, COPY_LATER_S))
+            self.select(activity.copy_train(self.number, COPY_LATER_S), show=True)
         imgui.same_line()
         if widgets.button("Remove", enabled=bool(activity.trains)):
             activity.remove_train(self.number)

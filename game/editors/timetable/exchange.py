@@ -10,10 +10,10 @@ from components.route import Route
 from components.sessions import VERBS
 from game.editors.timetable import sections
 from game.editors.timetable.activity import Activity
-from game.editors.timetable.document import Document
+from game.editors.timetable.document import READY_S, Document
 from game.editors.timetable.orders import PLACED_VERBS, Order, duration, write_order
 from game.editors.timetable.stations import places_of
-from game.editors.timetable.working import COLUMNS, READY_S, is_on, usual_consist
+from game.editors.timetable.working import COLUMNS, is_on, usual_consist
 from game.formats.ini import parse_ini
 from game.formats.instructions import after, parse_instruction
 from game.formats.places import find_place

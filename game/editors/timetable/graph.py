@@ -87,11 +87,15 @@ class Graph:
         apart_km = (self.kms.high - self.kms.low) * em(0.9) / height
         called = {order.place for train in self.document.trains for order in train.orders}
         called |= {train.keys.get("at", "") for train in self.document.trains}
-        stations = [p for p in places_of(route).values() if p.is_station] if route else []
-        for place in sorted(stations, key=lambda p: (p.track != 0, p.name not in called)):
+        places = (
+            [p for p in places_of(route).values() if p.is_station or p.name in called]
+            if route
+            else []
+        )
+        for place in sorted(places, key=lambda p: (p.name not in called, p.track != 0)):
             if all(abs(place.km - km) > apart_km for km in ticks):
                 ticks[place.km] = place.name[:20].replace("#", "#\u200b")
-        if len(ticks) > 1:
+        if sum(self.kms.low < km < self.kms.high for km in ticks) > 1:
             implot.setup_axis_ticks(charts.Y, list(ticks), list(ticks.values()))
         else:
             implot.setup_axis_format(charts.Y, "km %g")
@@ -109,6 +113,9 @@ class Graph:
             labels.append((times_s, kms, path.service.symbol, colour))
         implot.push_plot_clip_rect()
         pen = Pen()
+        for path in paths:
+            for time_s, km in path.booked if path.service.symbol == editor.symbol else ():
+                pen.dot(self.pixel(time_s, km), theme.TEXT, em(0.11))
         for label in reversed(labels[-MOST_LABELS:]):
             self._label(pen, *label)
         for finding in self.document.findings:

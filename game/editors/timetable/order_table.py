@@ -10,7 +10,14 @@ from components.route import Route
 from components.sessions import VERBS
 from game.editors.timetable.activity import Activity
 from game.editors.timetable.document import Document
-from game.editors.timetable.orders import PLACED_VERBS, TIMED_VERBS, Order, duration, usual_dwell_s
+from game.editors.timetable.orders import (
+    PLACED_VERBS,
+    TIMED_VERBS,
+    Order,
+    duration,
+    in_order,
+    usual_dwell_s,
+)
 from game.editors.timetable.stations import places_of
 from game.editors.timetable.working import is_on
 from game.formats.places import find_place
@@ -91,7 +98,7 @@ class OrderTable:
                         imgui.TableBgTarget_.row_bg0, theme.packed(theme.DANGER, 0.35)
                     )
                 if (new := self._row(order)) != order or new.text != order.text:
-                    edited[index] = new
+                    edited = in_order(edited, index, new)
                 imgui.table_set_column_index(len(columns) - 1)
                 edited = self._menu(edited, index)
                 imgui.pop_id()
@@ -193,10 +200,11 @@ class OrderTable:
             imgui.same_line()
             imgui.set_next_item_width(em(4.5))
             orders = [*above, self._dwell(order, "##Stays"), *below]
+        untimed = order if order.verb == "wait" else order.timed(None, None)
         for label, enabled, changed in (
             ("Insert a row below", True, [*above, order, self._following([*above, order]), *below]),
-            ("Move up", above, [*above[:-1], order, *above[-1:], *below]),
-            ("Move down", below, [*above, *below[:1], order, *below[1:]]),
+            ("Move up", above, [*above[:-1], untimed, *above[-1:], *below]),
+            ("Move down", below, [*above, *below[:1], untimed, *below[1:]]),
             ("Remove the row", True, [*above, *below]),
         ):
             if imgui.menu_item(label, "", False, bool(enabled))[0]:

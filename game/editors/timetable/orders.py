@@ -38,6 +38,26 @@ class Order:
         )
 
 
+def in_order(orders: list[Order], index: int, edited: Order) -> list[Order]:
+    """With one order edited. If a time of it is now after the next, the rest move on with it."""
+    old, new = orders[index], list(orders)
+    new[index] = edited
+    was = [old.arrive_s, old.depart_s]
+    times = [time_s for order in new[index:] for time_s in (order.arrive_s, order.depart_s)]
+    for at in (0, 1):
+        moved_s = times[at]
+        next_s = next((time_s for time_s in times[at + 1 :] if time_s is not None), None)
+        if moved_s is None or next_s is None or moved_s == was[at]:
+            continue
+        if (next_s - moved_s) % DAY_S > DAY_S / 2:
+            from_s = was[at]
+            by_s = moved_s - (next_s if from_s is None else from_s)
+            depart_s = edited.depart_s if at else edited.shifted(by_s).depart_s
+            later = (order.shifted(by_s) for order in new[index + 1 :])
+            return [*new[:index], edited.timed(edited.arrive_s, depart_s), *later]
+    return new
+
+
 def usual_dwell_s(verb: str) -> float:
     return DWELL_S if verb == "stop" else 0.0
 

@@ -26,6 +26,7 @@ from systems.weather.presets import WEATHERS
 if TYPE_CHECKING:
     from game.editors.timetable.editor import TimetableEditor
 
+ENERGY_MARGIN = 1.1  # on the work of a run that never brakes and pulls at once
 REPEATS = ("every_s", "until", "again")
 APPEARS = ("trigger", "after_s", "speed_mps", "heading", "ends")
 KINDS = {
@@ -90,7 +91,9 @@ class Pages:
         if (start := form.entry(label, keys.get("start", ""), parse_time, "the start")) is not None:
             self._set_start(activity, number, start)
         self._fields(activity, number, ("description", "max_speed_mps", "tags", "energy_j"))
-        if (path := activity.path_of(number)) and (kwh := round(path.journey.work_j / 3.6e6)):
+        if (path := activity.path_of(number)) and (
+            kwh := round(ENERGY_MARGIN * path.journey.work_j / 3.6e6)
+        ):
             whole = path.journey.known == len(train.orders)
             if whole and widgets.button(f"Judge energy against {kwh} kWh"):
                 change({"energy": str(kwh)})

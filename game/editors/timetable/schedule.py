@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -39,7 +39,8 @@ class Path:
     times_s: np.ndarray
     kms: np.ndarray
     held: list[tuple[int, float, float]]  # each section, from and until
-    findings: list[Finding] = field(default_factory=list)
+    booked: list[tuple[float, float]]  # each time that it is given, and the kilometre of it
+    findings: list[Finding]
 
 
 def _leaves_s(instruction: Instruction, arrived_s: float) -> float:
@@ -54,11 +55,12 @@ def _held_until_s(instruction: Instruction) -> float:
 
 def path_of(service: Service, journey: Journey, start_s: float) -> Path:
     arrive_s, at, findings = journey.run_s + start_s, 0, list[Finding]()
-    leave_s, shift_s = arrive_s.copy(), service.shift_s
+    leave_s, shift_s, booked = arrive_s.copy(), service.shift_s, []
     for number, instruction in enumerate(service.working.instructions[: journey.known]):
         at = journey.reached.get(number, at)
-        booked_s = instruction.depart_s if instruction.arrive_s is None else instruction.arrive_s
-        late_s = 0.0 if booked_s is None else leave_s[at] - shift_s - booked_s
+        times = [t + shift_s for t in (instruction.arrive_s, instruction.depart_s) if t is not None]
+        booked += [(time_s, float(journey.kms[at])) for time_s in times]
+        late_s = leave_s[at] - times[0] if times else 0.0
         if late_s > LATE_S and not findings:
             words = f"cannot keep time: it is {minutes(late_s)} late at {instruction.place}"
             findings.append(
@@ -76,7 +78,7 @@ def path_of(service: Service, journey: Journey, start_s: float) -> Path:
     times_s = np.c_[arrive_s[drawn], leave_s[drawn]].ravel()
     gone = service.working.leaves and bool(service.working.instructions)
     held = _held(journey, arrive_s, leave_s, leave_s[-1] + LINGERS_S if gone else math.inf)
-    return Path(service, journey, times_s, np.repeat(journey.kms[drawn], 2), held, findings)
+    return Path(service, journey, times_s, np.repeat(journey.kms[drawn], 2), held, booked, findings)
 
 
 def _finding(service: Service, words: str, time_s: float, km: float) -> Finding:

@@ -8,9 +8,10 @@ from imgui_bundle import imgui
 from components.problems import ContentError
 from components.world import Clock
 from game.editors.timetable.activity import Activity
+from game.editors.timetable.document import READY_S
 from game.editors.timetable.order_table import suggested
 from game.editors.timetable.stations import Place, between, calling_at, places_of
-from game.editors.timetable.working import READY_S, usual_consist
+from game.editors.timetable.working import usual_consist
 from game.formats.places import find_place
 from game.formats.values import parse_time
 from game.screens.railway.orders import clock
@@ -102,7 +103,12 @@ class StopPicker(Panel):
     def _ticks(self, places: list[Place]) -> None:
         widgets.section("Stops on the way")
         height = imgui.get_frame_height_with_spacing() * min((len(places) + 1) // 2, MOST_ROWS)
-        if imgui.begin_table("stops", 2, imgui.TableFlags_.scroll_y, (0, height + em(0.1))):
+        if imgui.begin_table(
+            "stops",
+            2,
+            imgui.TableFlags_.scroll_y | imgui.TableFlags_.sizing_stretch_same,
+            (0, height + em(0.1)),
+        ):
             for place in places:
                 imgui.table_next_column()
                 if imgui.checkbox(widgets.plain(place.name), place.name in self.ticked)[0]:

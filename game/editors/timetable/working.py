@@ -10,7 +10,7 @@ from components.problems import ContentError
 from components.route import Route
 from components.sessions import Service, WorkingSpec
 from components.world import Clock
-from game.editors.timetable.document import Document, TrainEntry
+from game.editors.timetable.document import READY_S, Document, TrainEntry
 from game.editors.timetable.orders import Order
 from game.formats.posts import read_calls
 from game.formats.tables import TableRow, format_table, parse_rows
@@ -18,10 +18,9 @@ from game.laying.lineside import OFF_THE_END_M
 from game.screens.railway.orders import clock
 from game.setup import DEFAULT_TRAIN, Setup
 from systems.railway.services import starting_places
-from systems.railway.timetabled import _instruction as instruction_of
+from systems.railway.timetabled import instruction_of
 
 COLUMNS = ("km", "location", "arrive", "depart")
-READY_S = 60.0  # a train is in its place this long before it leaves
 
 
 def usual_consist(route: Route) -> str:

@@ -1,0 +1,267 @@
+import pytest
+
+from components.problems import ContentError
+from components.scoring import Scorecard
+from components.world import Outcome
+from game.editors.draft import Draft
+from game.editors.timetable.activity import Activity
+from game.editors.timetable.exchange import from_csv, to_csv
+from game.editors.timetable.orders import Order, in_order
+from game.editors.timetable.stations import between, calling_at, places_of
+from game.editors.timetable.working import Working
+from game.formats.values import parse_time
+from game.launch import launch
+from game.sessions import open_session
+from game.worlds import new_app
+from systems.core.entities import resource
+
+SESSION = """\
+; My notes
+[session]
+player = 2A01   ; the stopper
+
+; Out
+[train 2A01]
+consist = suburban
+start = 23:54
+1 = Stop at Harbour on main 23:55   ; platform 1
+; The steps are closed
+2 = stop at Customs House 23:58
+3 = stop at Market Street 00:01
+
+[train 4B02]
+consist = light-engine
+trigger = 2A01 passes Customs House
+at = Ropewalk
+1 = go to Castle Hill
+"""
+CROSSING = """\
+[session]
+[train Up]
+consist = railcar
+start = 08:00
+at = Clarke
+1 = stop at Mount Rainbow
+[train Down]
+consist = railcar
+start = 08:00
+at = Mount Rainbow
+1 = stop at Clarke
+"""
+
+
+def document(text, file="harbour-line/mine.activity"):
+    app = new_app()
+    opened = (Working if file.endswith(".wrk") else Activity)(
+        app, Draft(app.content, "timetable", f"routes/{file}")
+    )
+    opened.write(text)
+    return opened
+
+
+def test_an_edit_changes_only_its_own_words():
+    activity = document(SESSION)
+    first, second, last = activity.trains[0].orders
+    activity.set_orders(0, [first.timed(None, parse_time("23:55:30")), second, last])
+    assert activity.text == SESSION.replace(
+        "Stop at Harbour on main 23:55", "stop at Harbour on main 23:55:30"
+    )
+
+
+def test_comments_follow_their_rows_and_a_last_arrival_stays_an_arrival():
+    activity = document(SESSION)
+    first, second, last = activity.trains[0].orders
+    activity.set_orders(
+        0, [first, Order("wait", dwell_s=60), second, last, Order("stop", "Ropewalk")]
+    )
+    assert activity.text.split("start = 23:54\n")[1].startswith(
+        "1 = Stop at Harbour on main 23:55   ; platform 1\n"
+        "2 = wait for 1 min\n"
+        "; The steps are closed\n"
+        "3 = stop at Customs House 23:58\n"
+        "4 = stop at Market Street by 00:01\n"
+        "5 = stop at Ropewalk\n\n[train 4B02]"
+    )
+    activity.set_orders(0, activity.trains[0].orders[:1])
+    assert "; The steps are closed" in activity.text
+    assert not activity.problems
+
+
+def test_renaming_copying_and_removing_leave_the_file_as_the_screen_has_it():
+    activity = document(SESSION)
+    activity.rename_train(0, "2C11")
+    assert activity.text == SESSION.replace("2A01", "2C11")
+    activity.copy_train(0, 1800)
+    copy = activity.trains[-1]
+    assert (copy.symbol, copy.keys["start"], copy.orders[2].arrive_s) == ("2C01", "00:24", 31 * 60)
+    activity.remove_train(1)
+    activity.remove_train(0)
+    activity.check()
+    (saved,) = activity.draft.save()
+    assert [service.symbol for service in document(saved.read_text()).services] == ["2C01"]
+    assert "; Out" not in activity.text
+    with pytest.raises(ValueError, match="already"):
+        activity.check_symbol("2c01")
+
+
+def test_a_time_put_out_of_order_takes_the_others_with_it():
+    activity = document(SESSION)
+    orders = activity.trains[0].orders
+    activity.set_orders(0, in_order(orders, 1, orders[1].timed(None, parse_time("00:08"))))
+    assert "Customs House 00:08\n3 = stop at Market Street 00:11\n" in activity.text
+    orders = activity.trains[0].orders
+    activity.set_orders(0, in_order(orders, 0, orders[0].timed(None, parse_time("23:40"))))
+    assert activity.trains[0].keys["start"] == "23:39"
+    assert activity.trains[0].orders[1:] == orders[1:]
+    activity.check()
+
+
+def test_a_faulty_line_is_named_and_the_rest_can_still_be_edited():
+    activity = document(SESSION.replace("Customs House 23:58", "Kustoms 23:58"))
+    assert [problem.line for problem in activity.problems] == [11]
+    activity.set_orders(0, [o for o in activity.trains[0].orders if o.verb])
+    activity.check()
+
+
+def test_the_automatic_driver_keeps_the_worked_out_times_through_midnight_with_little_to_spare():
+    activity = document(SESSION.replace("[session]", "[session]\nroute = harbour-line"))
+    activity.retime(0)
+    booked = [order.arrive_s for order in activity.trains[0].orders]
+    assert booked[1] > 23 * 3600 > booked[2]
+    assert not activity.findings
+    app = open_session(activity.text)
+    app.set("auto_drive", 1)
+    while not resource(Outcome).ended:
+        app.tick(100)
+    assert [-50 < stop.late_s <= 0 for stop in resource(Scorecard).stops] == [True, True]
+    assert resource(Scorecard).work_j == pytest.approx(activity.paths[0].journey.work_j, rel=0.15)
+
+
+def test_running_times_follow_from_the_train():
+    def journey(consist):
+        text = f"[session]\n[train 1]\nconsist = {consist}\nat = Dumgree\n1 = go to Mount Rainbow\n"
+        return document(text, "gladstone-moura/mine.activity").paths[0].journey
+
+    assert journey("coal-loaded").run_s[-1] > 1.3 * journey("light-engine").run_s[-1]
+    assert "stalls" in journey("box-van").fault
+
+
+def test_a_time_that_the_train_cannot_keep_is_found():
+    (finding,) = document(SESSION.replace("23:58", "23:55:10")).findings
+    assert "2A01 cannot keep time" in finding.words
+    assert "Customs House" in finding.words
+
+
+def test_trains_conflict_on_single_line_until_one_waits_in_a_loop():
+    activity = document(CROSSING, "gladstone-moura/mine.activity")
+    (conflict,) = activity.findings
+    assert "Up and Down need the same track" in conflict.words
+    assert 59 < conflict.km < 76
+    waits = Order("stop", "Fry", depart_s=parse_time("08:30"))
+    activity.set_orders(0, [waits, *activity.trains[0].orders])
+    assert activity.findings == []
+
+
+def test_on_double_line_only_overtaking_is_a_conflict():
+    text = CROSSING.replace("Clarke", "Ropewalk").replace("Mount Rainbow", "Riverside")
+    assert document(text).findings == []
+    fast = "[train Fast]\nconsist = hst\nstart = 08:00\nat = Castle Hill\n1 = stop at Sandhaven\n"
+    slow = document(text.replace("at = Ropewalk", "at = Ropewalk\nmaxSpeed = 30") + fast)
+    assert [finding.words.split(" need")[0] for finding in slow.findings] == ["Up and Fast"]
+
+
+def test_the_stops_offered_are_those_on_the_way():
+    route = document(SESSION).route
+    places = places_of(route)
+    to_pier = [place.name for place in between(route, places["Saltings"], places["Ferry Pier"])]
+    assert "Ferry Junction" in to_pier
+    assert "Riverside" not in to_pier
+    back = [
+        p.name
+        for p in between(route, places["Longmoor"], places["Ferry Junction"])
+        if p.has_platform
+    ]
+    assert back == ["Orchard Vale", "Riverside"]
+
+
+@pytest.mark.parametrize("name", ["last-train", "tidewater-shunt"])
+def test_an_exported_table_imports_to_the_same_bytes(tmp_path, name):
+    app = new_app()
+    activity = Activity(
+        app, Draft(app.content, "timetable", f"routes/harbour-line/{name}.activity")
+    )
+    (tmp_path / "out.csv").write_text(to_csv(activity))
+    from_csv(activity, tmp_path / "out.csv", 0)
+    assert activity.draft.unsaved == {}
+
+
+def test_a_table_as_a_spreadsheet_saves_it_adds_trains_and_keeps_comments(tmp_path):
+    table = tmp_path / "week.csv"
+    rows = "Week 12;;;\r\n\r\nTRAIN;Station;Arr;Dep\r\n"
+    rows += "2a01;harbour;;8.00\r\n;Customs House;8.03;\r\n;;;\r\n"
+    table.write_bytes((rows + "+2B;Ropewalk;;9:00 pm\r\n;saltings;2104;\r\n").encode("utf-16"))
+    activity = document(SESSION)
+    assert from_csv(activity, table, 0) == 2
+    activity.check()
+    assert "; The steps are closed\n2 = stop at Customs House 08:03\n" in activity.text
+    assert [train.keys.get("start") for train in activity.trains] == ["07:59", None, "20:59"]
+    assert "\n'+2B," in to_csv(activity)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("A,Ropewalkk,,09:00", "did you mean 'Ropewalk'"),
+        ("A,Ropewalk,9:75,", "arrive: '9:75' is not a time"),
+        ("A,Ropewalk,07:50,", "07:50 is before 08:00"),
+        ("A,,08:10,", "no place"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_its_line_and_changes_nothing(tmp_path, row, cause):
+    table = tmp_path / "bad.csv"
+    table.write_text(f"train,place,arrive,depart\nA,Harbour,,08:00\n{row}\n")
+    activity = document(SESSION)
+    with pytest.raises(ContentError, match=f"bad.csv:3: .*{cause}"):
+        from_csv(activity, table, 0)
+    assert activity.text == SESSION
+
+
+WRK = """\
+# Winter
+km,location,arrive,depart,notes
+0.160,Harbour,,8:00,"mail, parcels"
+# request stop
+1.6,Customs House,08:03,08:04  # check this
+3.1,Market Street,08:07
+"""
+
+
+def test_a_wrk_keeps_its_comments_its_other_rows_and_columns_of_the_users_own():
+    working = document(WRK, "harbour-line/mine.wrk")
+    first, second, last = working.trains[0].orders
+    working.set_orders(0, [first, second.shifted(60), last])
+    assert working.text == WRK.replace("08:03,08:04", "08:04,08:05,")
+    working.shift(0, 60)
+    assert '0.16,Harbour,,08:01,"mail, parcels"' in working.text
+
+
+def test_a_wrk_typed_another_way_means_the_same_after_an_edit():
+    text = "My line\n0,16; Harbour; 8.00\n# ask\n1,6; Customs House; 8.03\n"
+    working = document(text, "harbour-line/mine.wrk")
+    before = working.trains[0].orders
+    working.set_orders(0, [*before, Order("stop", "Market Street", km=3.1)])
+    assert working.trains[0].orders[:2] == before
+    assert working.text.startswith("My line\n")
+    assert "# ask\n1.6,Customs House,08:03," in working.text
+
+
+def test_a_new_wrk_is_timed_for_its_train_and_can_be_driven_from_its_first_place():
+    working = document("km,location,arrive,depart\n", "harbour-line/mine.wrk")
+    places = places_of(working.route)
+    working.set_orders(0, calling_at([places["Ropewalk"], places["Castle Hill"]], 9 * 3600))
+    working.retime(0)
+    assert 90 <= working.trains[0].orders[1].arrive_s - 9 * 3600 <= 180
+    working.draft.save()
+    setup = working.setup("")
+    assert (setup.heading, setup.km) == (-1, pytest.approx(7.17, abs=0.02))
+    assert launch(setup).read("speed") == 0
