@@ -8,9 +8,11 @@ from components.problems import Problem, raise_any
 from game.formats.text import fold, read_text
 
 MAX_INI_BYTES = 4 * 1024 * 1024
-_HEADER = re.compile(r"\s*\[([^\]]*)\]\s*([;#].*)?")
-_ENTRY = re.compile(r"(\s*([^=:]+?)\s*[=:]\s*)(.*)")
-_COMMENT = re.compile(r"(^|\s+)(;|#(\s|$)|//\s).*")
+_HEADER = re.compile(r"\s*\[([^\]]*)\][\s,]*([;#].*|//.*)?")
+_ENTRY = re.compile(r"(\s*([^=:\t]*[^=:\s])(?:\s*[=:]|\ *\t)\s*)(.*)")
+# A spreadsheet quotes a line that holds its separator, and pads every line with empty cells.
+_ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;\t]*')
+_COMMENT = re.compile(r"(^|(?<!\s)\s++)(;|#(\s|$)|//\s).*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,7 @@ def parse_ini(text: str, file: str) -> list[IniSection]:
     sections: list[IniSection] = []
     problems = []
     for number, line in enumerate(text.split("\n"), 1):
-        line = line.strip()
+        line = _unquoted(line.strip())
         if not line.strip(",;\t") or line.startswith((";", "#", "//")):
             continue
         if header := _HEADER.fullmatch(line):
@@ -67,10 +69,15 @@ def parse_ini(text: str, file: str) -> list[IniSection]:
 
 def _split_comment(text: str) -> tuple[str, str]:
     """A value and what trails it. Quotes keep a `;` or `#` in the value."""
-    if quoted := re.fullmatch(r'"(.*?)"(\s*(?:[;#].*)?)', text):
+    if quoted := re.fullmatch(r'"(.*?)"([\s,]*+(?:[;#].*)?)', text):
         return quoted[1], quoted[2]
     comment = _COMMENT.search(text)
-    return (text[: comment.start()].strip(), comment[0]) if comment else (text.strip(), "")
+    value = text[: comment.start()] if comment else text
+    return value.rstrip(",; \t").strip(), comment[0] if comment else ""
+
+
+def _unquoted(line: str) -> str:
+    return cell[1].replace('""', '"') if (cell := _ONE_CELL.fullmatch(line)) else line
 
 
 def set_value(text: str, section: str, key: str, value: str | None) -> str:
@@ -81,7 +88,7 @@ def set_value(text: str, section: str, key: str, value: str | None) -> str:
         value = " ".join(value.splitlines())
         value = value if _split_comment(value)[0] == value else f'"{value}"'
     for index in range(start + 1, end):
-        entry = _ENTRY.fullmatch(lines[index])
+        entry = _ENTRY.fullmatch(_unquoted(lines[index]))
         if entry and fold(entry[2]) == fold(key):
             if value is None:
                 del lines[index]
@@ -107,7 +114,7 @@ def _span(lines: list[str], section: str) -> tuple[int, int]:
     """A section's heading, and the line after its last entry; both the length if it is absent."""
     start = end = len(lines)
     for index, line in enumerate(lines):
-        header = _HEADER.fullmatch(line)
+        header = _HEADER.fullmatch(_unquoted(line))
         if header and start < index:
             break
         if header and fold(header[1]) == fold(section):

@@ -79,7 +79,7 @@ class Node:
     def text(self) -> str:
         if isinstance(self.value, dict | list | bool) or self.value is None:
             raise self.error(f"expected text, not {self.shown()}")
-        return str(self.value).strip()
+        return re.sub(r"[\0-\x1f\xa0]", " ", str(self.value)).strip()
 
     def shown(self) -> str:
         kinds: dict[type, str] = {dict: "{ ... }", list: "[ ... ]"}

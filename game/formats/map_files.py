@@ -54,7 +54,7 @@ def read_map(path: Path) -> MapFile:
     try:
         if start == "<":
             _read_xml(text, found)
-        elif start in ("{", "["):
+        elif start in ("{", "[") or path.suffix.lower() in (".geojson", ".json"):
             _read_geojson(json.loads(text), {}, found)
         else:
             _read_table(text, found)
@@ -108,12 +108,12 @@ def _read_geojson(item: Any, tags: Tags, found: MapFile) -> None:
     parts = [*item.get("features", ()), *item.get("geometries", ()), item.get("geometry")]
     for part in parts:
         _read_geojson(part, tags, found)
-    kind = item.get("type")
-    if kind == "Point":
+    kind = str(item.get("type")).strip().lower()
+    if kind == "point":
         found.add([item["coordinates"]], tags)
-    elif kind == "LineString":
+    elif kind == "linestring":
         found.add(item["coordinates"], tags)
-    elif kind == "MultiLineString":
+    elif kind == "multilinestring":
         for line in item["coordinates"]:
             found.add(line, tags)
 
@@ -122,7 +122,8 @@ def _tags(properties: dict[str, Any]) -> Tags:
     """Overpass nests some tags under `tags`, and a stop's role under `@relations`."""
     nested = properties.get("tags")
     every = properties | (nested if isinstance(nested, dict) else {})
-    tags = {k.lower(): str(v) for k, v in every.items() if isinstance(v, str | int | float)}
+    tags = {k.lower(): str(v).strip() for k, v in every.items() if isinstance(v, str | int | float)}
+    tags = {key: value if key == "name" else value.lower() for key, value in tags.items()}
     for relation in properties.get("@relations", ()):
         if relation.get("role", "").startswith("stop"):
             tags.setdefault("railway", "stop")

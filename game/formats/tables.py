@@ -14,6 +14,8 @@ from game.formats.values import parse_number
 
 MAX_ROWS = 500_000
 MAX_TITLE_ROWS = 30
+# What a spreadsheet writes in place of a number: #REF!, #N/A, #####
+_ERROR_CELL = re.compile(r'"?#([A-ZÀ-Ý/0¡¿]+[!?]|N/?[AVD]|#{2,})"?[,;\t|]')
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +61,9 @@ def parse_rows(text: str, file: str) -> list[TableRow]:
     rows = []
     try:
         for cells in reader:
-            cells = [cell.strip() for cell in cells]
+            cells = [
+                cell.strip() if cell.isprintable() else " ".join(cell.split()) for cell in cells
+            ]
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
@@ -125,7 +129,7 @@ def _inert(cell: object) -> object:
 
 def _uncommented(line: str) -> str:
     if re.match(r'\s*("?#(?!\w)|#|//|;\s+[^\W\d]|sep=.\s*$)', line):
-        return ""
+        return line if _ERROR_CELL.match(line) else ""
     return re.sub(r'\s+#(\s[^"]*)?$', "", line)
 
 

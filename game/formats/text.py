@@ -4,6 +4,7 @@ import difflib
 import os
 import re
 import tempfile
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,7 @@ import charset_normalizer
 from components.problems import ContentError
 
 MAX_TEXT_BYTES = 32 * 1024 * 1024
+_JOINERS = re.compile(r"[\s_\-\u2010-\u2014]+")
 
 
 def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
@@ -27,9 +29,11 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """The file's text, with `\\n` line ends."""
-    match = charset_normalizer.from_bytes(
-        read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        read_bytes(path, limit), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100.0
+    )
+    # Any bytes are Windows-1252, and the library can find them likelier than valid UTF-8.
+    match = min(matches, key=lambda match: match.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
         raise ContentError(path, 0, "is not a text file in UTF-8, UTF-16 or Windows-1252")
     return re.sub(r"\r+\n?", "\n", str(match).lstrip("\ufeff"))
@@ -55,7 +59,8 @@ def write_atomic(path: Path, data: bytes | str) -> None:
 
 def fold(name: str) -> str:
     """The spelling by which keys, sections and column names are compared."""
-    return re.sub(r"[\s_\-]+", "", name).casefold()
+    plain = name if name.isascii() else unicodedata.normalize("NFKC", name).replace("’", "'")
+    return _JOINERS.sub("", plain).casefold()
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -1,0 +1,106 @@
+"""Damages the sample files at random. The game must use each result, or refuse it in words."""
+
+import io
+import math
+import random
+import re
+import zipfile
+
+from components.problems import ContentError
+from game.launch import launch
+from tests.support.samples import setup_with, understood
+
+NUMBERS = (
+    "0", "-1", "1", "0.5", "1e-9", "1e-320", "1e6", "1e12", "1e308", "1e999", "nan", "inf", "-0",
+    "9" * 30, "9" * 5000, "1,5", "1,200", "٣", "²", "", "null", "true", '"x"', "[]", "{}", "2.9",
+)  # fmt: skip
+SCRAPS = (
+    *"\n\t,;:=\"'[]{}()<>#\\/.- %\0é\ud800", "..", "../", "/*", "//", "\r", "[" * 300, "(" * 300,
+    "x" * 300, "main", "km", "none", "&amp;", "\\u0000", "\\ud800", "{0}", "%s", "##",
+)  # fmt: skip
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_TOKEN = re.compile(r'"[^"\n]*"|[\w.]+|\S')
+
+
+def _replaced(text, pattern, chance, new):
+    found = list(pattern.finditer(text))
+    if not found:
+        return text
+    match = chance.choice(found)
+    return text[: match.start()] + new(match[0]) + text[match.end() :]
+
+
+def _scaled(number, chance):
+    return f"{float(number) * chance.choice((-1, 0.001, 0.1, 0.9, 1.1, 2, 10, 1000)):.10g}"
+
+
+def _damaged_text(text, chance):
+    at, lines = chance.randrange(len(text) + 1), text.split("\n")
+    line, tokens = chance.randrange(len(lines)), _TOKEN.findall(text) or [""]
+    return chance.choice(
+        (
+            lambda: _replaced(text, _NUMBER, chance, lambda _: chance.choice(NUMBERS)),
+            lambda: _replaced(text, _NUMBER, chance, lambda old: _scaled(old, chance)),
+            lambda: _replaced(text, _TOKEN, chance, lambda _: chance.choice(NUMBERS + SCRAPS)),
+            lambda: _replaced(text, _TOKEN, chance, lambda _: chance.choice(tokens)),
+            lambda: text[:at] + chance.choice(SCRAPS) + text[at:],
+            lambda: text[:at] + text[at + chance.choice((1, 5, 40, len(text))) :],
+            lambda: "\n".join(lines[:line] + lines[line + 1 :]),
+            lambda: "\n".join([*lines[:line], chance.choice(lines), *lines[line:]]),
+        )
+    )()
+
+
+def _damaged_zip(data, chance):
+    """One member is damaged or left out, and the archive itself stays sound."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(packed, "w") as new:
+        names = old.namelist()
+        chosen = chance.choice([name for name in names if not name.endswith(".npy")] * 6 + names)
+        for name in names:
+            if name != chosen:
+                new.writestr(name, old.read(name))
+            elif chance.random() < 0.9:
+                new.writestr(name, damaged(old.read(name), chance))
+    return packed.getvalue()
+
+
+def damaged(data, chance):
+    if data.startswith(b"PK") and chance.random() < 0.8:
+        return _damaged_zip(data, chance)
+    if b"\0" in data or chance.random() < 0.05:
+        at = chance.randrange(len(data))
+        return data[:at] + chance.randbytes(1) + data[at + chance.choice((1, 1, 1, len(data))) :]
+    text = data.decode()
+    for _ in range(chance.choice((1, 1, 1, 2, 3))):
+        text = _damaged_text(text, chance)
+    return text.encode(errors="surrogatepass")
+
+
+def _play(setup):
+    app = launch(setup)
+    try:
+        if setup.train:
+            app.set("reverser", 1)
+            app.set("throttle", 1)
+        app.tick(10)
+        assert math.isfinite(app.read("speed"))
+    finally:
+        app.close()
+
+
+def try_damaged(home, name, seed):
+    """True if the game used the damaged file. Any exception from here is a fault of the game's."""
+    path = home / name
+    sound = path.read_bytes()
+    path.write_bytes(damaged(sound, random.Random(f"{name} {seed}")))
+    try:
+        understood(home, name)
+        if setup := setup_with(home, name):
+            _play(setup)
+    except ContentError as error:
+        assert all(problem.cause for problem in error.problems)
+        return False
+    finally:
+        path.write_bytes(sound)
+    return True
