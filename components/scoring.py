@@ -51,6 +51,7 @@ class Scorecard:
     distance_m: float = 0.0
     work_j: float = 0.0  # at the rail
     par_j: float = 0.0
+    held_s: float = 0.0  # spent standing at red signals, which is not the driver's fault
     speeding: Excess | None = None
     jolting: Excess | None = None
     draft_n: float = 0.0  # the peaks since the last sample

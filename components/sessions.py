@@ -87,6 +87,7 @@ class Duty:
     step: int = 0  # the instruction in hand
     planned: bool = False  # whether the train's goals follow from it
     arrived_s: float | None = None  # at the place of the instruction in hand
+    short_since_s: float | None = None  # the player has stood well short of its mark
     extra_dwell_s: float = 0.0  # a delay at this stop
     finished_s: float | None = None
     late_s: float = 0.0  # at its last timed place
@@ -103,6 +104,14 @@ class Session:
     services: list[Service] = field(default_factory=list)
     started: set[str] = field(default_factory=set)
     finished: set[str] = field(default_factory=set)
+
+
+@dataclass
+class SessionFile:
+    """Where the session came from, so that an edit can reach the running game."""
+
+    hashed: ClassVar[bool] = False
+    name: str = ""
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from components.problems import ContentError, Problem, raise_any
 from components.railway import SignalBox
-from components.sessions import Service, Session
+from components.sessions import Service, Session, SessionFile
 from components.world import DAY_S, Chance, Clock, Origin, Outcome
 from game.formats.session_keys import SessionKeys
 from game.formats.sessions import (
@@ -104,11 +104,10 @@ def start_plan(app: App, plan: SessionPlan, setup: Setup) -> None:
     app.deliver()
     session = session_of(plan, player.symbol if player else "", time_s)
     set_resource(session)
-    resource(Outcome).judged = keys.kind != "explore" and not (
-        player and not player.working.instructions
-    )
+    resource(Outcome).judged = not player or bool(player.working.instructions)
     if player and player.working.consist:
         resource(Origin).train = player.working.consist.file
+    resource(SessionFile).name = app.content.name_of(Path(plan.file))
     line = current_line()
     assert line
     _start_trains(line, session, plan.file)
@@ -179,18 +178,26 @@ def _catch_up(line: Line, session: Session, earlier: list[Service], file: str) -
         service
         for service in session.services
         if service.working.start_s is not None or service.symbol == session.player
-        if service.working.instructions and not any(service is other for other in shunting)
+        if service.working.instructions or service.symbol == session.player
+        if not any(service is other for other in shunting)
     ]
-    trial = Session(delay_s=session.delay_s, services=timed.copy())
     first_s = min(service.due_s or 0.0 for service in earlier)
+    parked = [
+        replace(service, due_s=first_s)
+        for service in services.due(session, clock.start_s)
+        if not service.working.instructions and service.symbol != session.player
+    ]
+    trial = Session(delay_s=session.delay_s, services=parked + timed)
     dots = PointMassLine(line.layout, line.dispatcher.rules, trial, first_s, generator("delays"))
     dots.run(clock.start_s)
     dots.now_s = max(dots.now_s, clock.start_s)
+    dots.start_due()
     while any(service.symbol == session.player for service in trial.services):
         if dots.report.faults or dots.now_s > clock.start_s + LONGEST_LATE_START_S:
             why = "; ".join(dots.report.faults) or "its track is never free"
             raise ContentError(file, 0, f"{session.player} cannot start: {why}")
         dots.step()
+        dots.start_due()
     clock.start_s = dots.now_s if session.player else clock.start_s
     session.started, session.finished = trial.started, trial.finished
     session.services = [s for s in session.services if s.symbol not in trial.started]

@@ -1,7 +1,7 @@
 """Runs the stock timetables under random delays, looking for a collision, passed red or deadlock.
 
-    python -m scripts.prove_timetables days     each whole day, on point masses
-    python -m scripts.prove_timetables peaks    the busiest two hours of each, on full physics
+python -m scripts.prove_timetables days     each whole day, on point masses
+python -m scripts.prove_timetables peaks    the busiest two hours of each, on full physics
 """
 
 import sys

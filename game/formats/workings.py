@@ -73,7 +73,7 @@ class TrainSection:
             self._priority(),
             keys.max_speed_mps,
             keys.speed_mps,
-            keys.ends == "leaves",
+            keys.ends == "leaves" and bool(listed),
             self._tags(),
             keys.energy_j,
             self.section.line,

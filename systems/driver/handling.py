@@ -25,11 +25,8 @@ class Hands:
     dt_s: float
 
     @property
-    def steps(self) -> list[int]:
-        """The handle's running position, then its service positions."""
-        actions = self.makeup.handle.actions
-        running = actions.index("running") if "running" in actions else 0
-        return [running, *(index for index, action in enumerate(actions) if action == "service")]
+    def steps(self) -> tuple[int, ...]:
+        return self.makeup.steps
 
     @property
     def applied(self) -> bool:
@@ -105,6 +102,8 @@ class Hands:
             self.move_brake(self.step_for(-1.3 * feel.gravity_n))
 
     def _graduate(self, air_n: float) -> None:
+        if air_n <= 0 and self.controls.train_brake == self.steps[0]:
+            return
         forces = {step: self.force_at(step) for step in self.steps}
         best = min(forces, key=lambda step: abs(forces[step] - air_n))
         if air_n > 0.25 * forces[self.steps[1]]:

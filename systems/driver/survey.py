@@ -32,6 +32,7 @@ class Makeup:
     top_speed_mps: float
     units: tuple[int, ...]
     handle: BrakeValveSpec
+    steps: tuple[int, ...]  # its running position, then its service positions
     graduated: bool  # every car's brake can be eased off
     lag_s: float  # from moving the handle until the brakes are as good as on
 
@@ -68,15 +69,22 @@ def makeup_of(entity: int) -> Makeup:
         feeds = column(entity, AirBrake, "relays").sum()
         per_m = VACUUM_LAG_S_PER_M if column(entity, AirBrake, "vacuum")[0] else PIPE_LAG_S_PER_M
         fill_s = column(entity, AirBrake, "fill_s").mean()
+        handle = esper.component_for_entity(train.cab, BrakeValveSpec)
         makeups.by_train[entity] = Makeup(
             length_m,
             top_speed_of(entity),
             tuple(car for car in train.cars if esper.has_component(car, PowerUnit)),
-            esper.component_for_entity(train.cab, BrakeValveSpec),
+            handle,
+            _steps(handle),
             bool(column(entity, AirBrake, "graduated").all()),
             float(0.6 + 0.45 * fill_s + per_m * length_m * 2 / (feeds + 1)),
         )
     return makeups.by_train[entity]
+
+
+def _steps(handle: BrakeValveSpec) -> tuple[int, ...]:
+    running = handle.actions.index("running") if "running" in handle.actions else 0
+    return (running, *(at for at, action in enumerate(handle.actions) if action == "service"))
 
 
 @kernel

@@ -17,12 +17,14 @@ from systems.core.journal import notify
 from systems.power.doors import set_doors
 from systems.railway import scoring
 from systems.railway.duties import Crew, booked_s
-from systems.railway.interlocking import STANDING_MPS
+from systems.railway.interlocking import AT_SIGNAL_M, STANDING_MPS
+from systems.railway.lookout import signals_ahead
 from systems.railway.spawning import hand_over
 from systems.track.geometry import km_at
 from systems.train.coupling import split_train
 from systems.train.formation import km_of, train_of
 
+NEAR_POST_KM = 1.0  # cars that are wanted at a post, rather than in a track, may be this far off
 MOVED_M = 1.0  # a stop is not judged where the player's train was put at the start
 
 
@@ -39,9 +41,7 @@ def _stands_in(car: int, berths: tuple[Berth, ...]) -> bool:
     motion, route = esper.component_for_entity(car, Motion), resource(Route)
     track = route.segments["track"][motion.segment]
     km = km_at(route, Place(motion.segment, motion.offset_m))
-    slack_km = (
-        1.0 if berths and berths[0].low_km == berths[0].high_km else 0.0
-    )  # a post, not a track
+    slack_km = NEAR_POST_KM if berths and berths[0].low_km == berths[0].high_km else 0.0
     there = (b.track == track and b.low_km - slack_km <= km <= b.high_km + slack_km for b in berths)
     return abs(motion.speed_mps) < STANDING_MPS and any(there)
 
@@ -86,14 +86,19 @@ class TrainCrew(Crew):
             late_s = None if booked_s(duty, instruction) is None else duty.late_s
             scoring.judge_arrival(instruction, late_s, beyond_m)
 
+    def fell_short(self, duty: Duty, instruction: Instruction, short_m: float) -> None:
+        if instruction.verb == "stop" or instruction.arrive_s is not None:
+            text = f"Draw up: the mark at {instruction.place} is {short_m:.0f} m ahead"
+            notify("draw up", text, duty.train, km_of(duty.train))
+
     def leaving(self, duty: Duty, instruction: Instruction, early_s: float) -> None:
         if instruction.verb != "stop" or instruction is duty.instructions[-1]:
             return
         set_doors(duty.train, False)
         if duty.train == resource(Player).train and not scoring.judge_start(instruction, early_s):
-            notify(
-                "right away", f"Right away from {instruction.place}", duty.train, km_of(duty.train)
-            )
+            at_red = any(not signal.proceed for _, signal in signals_ahead(duty.train, AT_SIGNAL_M))
+            text = f"Right away from {instruction.place}{', once the signal clears' * at_red}"
+            notify("right away", text, duty.train, km_of(duty.train))
 
     def missed(self, duty: Duty, instruction: Instruction) -> None:
         text = f"{duty.symbol} ran through its stop at {instruction.place}"

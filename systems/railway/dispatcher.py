@@ -5,9 +5,9 @@ It works on `Movement`s alone, so it is the same for full trains and for point m
 
 import math
 
-from components.railway import AspectRules, Movement, SignalBox
+from components.railway import AspectRules, Goal, Movement, SignalBox
 from systems.railway.aspects import warning_m
-from systems.railway.interlocking import STANDING_MPS, Interlocking, authority_m
+from systems.railway.interlocking import STANDING_MPS, Interlocking, authority_m, is_held
 from systems.railway.layout import Block, Layout, Link
 from systems.railway.priority import gives_way_to, will_wait
 from systems.railway.roads import Leg, Roads, Stand
@@ -37,7 +37,7 @@ class Dispatcher:
         running = [m for m in self.interlocking.movements if m.goals or m.asked]
         for movement in sorted(running, key=lambda m: (m.priority, -m.waited_s)):
             self.serve(movement)
-            if movement.why and movement.speed_mps < STANDING_MPS:
+            if is_held(self.layout, movement):
                 movement.waited_s += dt_s
 
     def serve(self, movement: Movement) -> None:
@@ -52,6 +52,18 @@ class Dispatcher:
         if self.interlocking.holders(self.layout.mask_of(movement.held)):
             return False
         return self.safety.allows(self._stands(), movement.key, self.roads.stand_of(movement))
+
+    def restore_authority(self, movement: Movement, point: float) -> None:
+        """Gives a train back its road as far as a point, which it may be too fast to stop before."""
+        section, direction = self.layout.section_at(point), movement.direction
+        leg = self.roads.leg_of((Goal(direction, (section,), (point,)),))
+        while leg and section not in movement.held and movement.held[-1] in leg.costs:
+            start = movement.held[-1]
+            blocks = self.layout.blocks(start, direction)
+            best = min(blocks, key=lambda block: self.roads.cost_by(start, block, leg))
+            if not self.interlocking.set_route(movement, best):
+                break
+        movement.warning_m = warning_m(self.layout, self.rules, movement)
 
     def _stands(self) -> Stands:
         return {other.key: self.roads.stand_of(other) for other in self.interlocking.movements}
@@ -115,6 +127,8 @@ class Dispatcher:
         if len(moves) > 1 and not self.alone:
             moves = self._loop_first(movement, moves)
         planned = [block for block, _ in moves]
+        if len(planned) > 1 and self._is_being_cleared(movement, planned[0]):
+            del planned[1:]
         if not (movement.manual or self.box.wishes):
             return planned
         by_hand = self._road_by_hand(movement)
@@ -125,6 +139,15 @@ class Dispatcher:
             return planned
         patient = self.alone or movement.waited_s < WISH_KEPT_S
         return [by_hand] if patient else [by_hand, *planned]
+
+    def _is_being_cleared(self, movement: Movement, block: Block) -> bool:
+        """A train follows one that is running on through a block, rather than going round it."""
+        return any(
+            other.direction == movement.direction
+            and other.speed_mps > STANDING_MPS
+            and other.held[-1] not in block.sections
+            for other in self.interlocking.holders(block.mask, movement)
+        )
 
     def _follows_lie(self, movement: Movement) -> bool:
         return movement.roaming and (movement.setting_back or not self.layout.sites)

@@ -11,6 +11,8 @@ from systems.railway.roads import Roads
 
 CLEARS_BEFORE_S = 180.0  # the starting signal of a timed stop is held until this long before
 AT_MARK_M = 50.0  # a player has arrived when standing this near the mark
+SHORT_M = 300.0  # or this near, after
+SHORT_FOR_S = 30.0  # this long without drawing up
 MISSED_M = 100.0
 MOVED_OFF_MPS = 1.5
 CAR_VERBS = (*COUPLING_VERBS, "drop off", "detach")
@@ -33,6 +35,8 @@ class Crew:
         """Uncouples, at the place of a `drop off` or a `detach`."""
 
     def arrived(self, duty: Duty, instruction: Instruction, beyond_m: float) -> None: ...
+
+    def fell_short(self, duty: Duty, instruction: Instruction, short_m: float) -> None: ...
 
     def leaving(self, duty: Duty, instruction: Instruction, early_s: float) -> None: ...
 
@@ -138,10 +142,17 @@ def _approach(layout: Layout, crew: Crew, duty: Duty, movement: Movement, now_s:
             crew.arrived(duty, instruction, 0.0)
         return short_m <= 0
     shunting = by_hand and instruction.verb != "stop" and instruction.arrive_s is None
+    if not (standing and by_hand and there and near_m <= short_m < near_m + SHORT_M):
+        duty.short_since_s = None
+    elif duty.short_since_s is None:
+        duty.short_since_s = now_s
+        crew.fell_short(duty, instruction, short_m)
+    elif instruction.verb == "stop" and now_s - duty.short_since_s > SHORT_FOR_S:
+        near_m += SHORT_M
     if standing and (
         (there and short_m < near_m) or (shunting and _is_in(layout, movement, instruction))
     ):
-        duty.arrived_s = now_s
+        duty.arrived_s, duty.short_since_s = now_s, None
         _note_time(duty, instruction, now_s)
         crew.arrived(duty, instruction, -short_m)
     elif instruction.verb == "stop" and short_m < -MISSED_M - 0.05 * movement.length_m:

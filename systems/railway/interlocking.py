@@ -11,6 +11,7 @@ from components.railway import Movement, SignalBox
 from systems.railway.layout import Block, Layout
 
 STANDING_MPS = 0.05
+AT_SIGNAL_M = 300.0
 
 
 class Interlocking:
@@ -108,6 +109,12 @@ def distance_before(layout: Layout, movement: Movement, index: int) -> float:
 
 def authority_m(layout: Layout, movement: Movement) -> float:
     return distance_before(layout, movement, len(movement.held))
+
+
+def is_held(layout: Layout, movement: Movement) -> bool:
+    """Whether a train is ready to go, but stands at a signal that the dispatcher keeps at stop."""
+    standing = abs(movement.speed_mps) < STANDING_MPS and not movement.ready_in_s
+    return standing and bool(movement.why) and authority_m(layout, movement) < AT_SIGNAL_M
 
 
 def distance_to(layout: Layout, movement: Movement, point: float) -> float | None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from components.route import Place, Route
 from systems.track.geometry import km_range, place_at
 
+DEAD_END = (0,)  # as a section's `beside`: a train there is in nobody's way
 WAYS_TO_A_SECTION = 3  # bounds the blocks from one signal where many turnouts have none between
 
 
@@ -76,6 +77,7 @@ class Layout:
         self.starts = starts  # the point of each segment's down end, then of the last one's up end
         self.track_kms = [km_range(route, track) for track in range(len(route.tracks))]
         self._lows = [section.low for section in sections]
+        self._section_lengths = [section.length_m for section in sections]
         self._lengths = route.segments["length_m"].tolist()
         self._blocks: dict[tuple[int, int], tuple[Block, ...]] = {}
 
@@ -104,7 +106,7 @@ class Layout:
         return mask
 
     def length_of(self, sections: Iterable[int]) -> float:
-        return sum(self.sections[section].length_m for section in sections)
+        return sum(map(self._section_lengths.__getitem__, sections))
 
     def link(self, section: int, direction: int, onto: int) -> Link:
         return next(link for link in self.sections[section].links[direction] if link[0] == onto)

@@ -95,7 +95,7 @@ class PointMassLine:
             self.step()
         return self.report
 
-    def step(self) -> None:
+    def start_due(self) -> None:
         layout, session = self.layout, self.session
         passed = {
             dot.duty.symbol: (layout.km_at(dot.movement.head_point), dot.movement.direction)
@@ -104,6 +104,9 @@ class PointMassLine:
         services.set_off_triggers(session, passed, self.now_s)
         for service in services.due(session, self.now_s):
             self._start(service)
+
+    def step(self) -> None:
+        self.start_due()
         for dot in list(self.dots):
             self._work(dot)
         self.dispatcher.take_charge([dot.movement for dot in self.dots])
@@ -128,6 +131,8 @@ class PointMassLine:
             services.note_start(self.session, service)
             duty = services.duty_of(service, movement.key)
             self.dots.append(Dot(service, duty, movement, power_w / mass_kg))
+            if service.working.speed_mps:
+                services.clear_road(self.dispatcher, service, movement, self.now_s)
             self.report.most_trains = max(self.report.most_trains, len(self.dots))
 
     def _work(self, dot: Dot) -> None:

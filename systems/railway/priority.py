@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from components.railway import Movement
-from systems.railway.interlocking import STANDING_MPS
+from systems.railway.interlocking import is_held
+from systems.railway.layout import DEAD_END
 from systems.railway.roads import Roads, Stand
+from systems.railway.siting import RUNNING_LINES
 
 PACE = 0.85  # of the limit: a train's mean speed, with its stops and starts
 HEAVY_PACE = 0.65
@@ -46,7 +48,8 @@ def exposure(roads: Roads, movement: Movement, stand: Stand) -> Exposure:
     while stand.direction == direction and (moves := roads.moves(stand)):
         block, stand = next((move for move in moves if move[1].beside), moves[0])
         for end in (layout.sections[section] for section in block.sections):
-            two_way |= not end.turnouts and not layout.route.tracks[end.track].direction
+            track = layout.route.tracks[end.track]
+            two_way |= track.kind in RUNNING_LINES and not (track.direction or end.turnouts)
         if stand.beside:
             break
     from_km, to_km = (section.km_at(section.exit(direction)) for section in (start, end))
@@ -63,9 +66,9 @@ def gives_way_to(
         other
         for other in movements
         if other.priority < movement.priority and other.goals
-        if not (other.why and other.speed_mps < STANDING_MPS)  # it may be waiting for this one
+        if not is_held(roads.layout, other)  # it may be waiting for this one
     ]
-    if not rivals or stand.beside is None:
+    if not rivals or stand.beside is None or _is_on_through_line(roads, stand):
         return None
     run = exposure(roads, movement, stand)
     for other, along_km in _sharing(roads, run, stand.direction, rivals):
@@ -73,11 +76,22 @@ def gives_way_to(
         if other.direction != stand.direction:
             if run.two_way and along_km > 0 and at_far_end_s < run.clear_in_s + HEADWAY_S:
                 return other
-        elif along_km < 0 and at_far_end_s < run.clear_in_s + HEADWAY_S:
+        elif _is_behind(roads, other, movement) and at_far_end_s < run.clear_in_s + HEADWAY_S:
             wait_s = due_in_s(roads, other, run.from_km) - run.starts_in_s
             if wait_s < max(LONGEST_WAIT_TO_BE_PASSED_S, run.clear_in_s - at_far_end_s):
                 return other
     return None
+
+
+def _is_behind(roads: Roads, other: Movement, movement: Movement) -> bool:
+    km_at = roads.layout.km_at
+    return movement.direction * (km_at(other.head_point) - km_at(movement.head_point)) < 0
+
+
+def _is_on_through_line(roads: Roads, stand: Stand) -> bool:
+    """Waiting there, on a double line, would only send the other train round by the loop."""
+    section = roads.layout.sections[stand.berth[-1]]
+    return bool(roads.layout.route.tracks[section.track].direction) and section.beside != DEAD_END
 
 
 def will_wait(roads: Roads, movement: Movement, stand: Stand, movements: list[Movement]) -> bool:

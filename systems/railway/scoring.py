@@ -16,6 +16,8 @@ from systems.core.entities import resource
 from systems.core.journal import notify
 from systems.core.phases import Phase, Tick
 from systems.power.doors import has_doors
+from systems.railway.interlocking import is_held
+from systems.railway.line import current_line
 from systems.train.formation import km_of, length_of, line_limit_of, table, top_speed_of
 
 SPEEDING_MPS = 3 / 3.6  # over the limit, before it counts
@@ -74,8 +76,9 @@ def judge_arrival(instruction: Instruction, late_s: float | None, beyond_m: floa
     timing = ""
     if late_s is not None:
         timing = f"{minutes(late_s)} late" if late_s > LATE_S else "on time"
-        if late_s > LATE_S and late_s > already_s + EARLY_S:
-            points = max(1.0, (late_s - max(already_s, LATE_S)) / 30)
+        excused_s = max(already_s + EARLY_S, LATE_S + card.held_s)
+        if late_s > excused_s:
+            points = max(1.0, (late_s - excused_s) / 30)
             penalise("punctuality", points, f"{timing} at {place}", 300.0)
     if instruction.verb == "stop":
         error = f"{abs(beyond_m):.1f} m {'past' if beyond_m > 0 else 'short of'} the mark"
@@ -161,6 +164,8 @@ class Examiner(esper.Processor):
         top_mps = movement.top_mps if movement else top_speed_of(entity)
         limit_mps = min(line_limit_of(entity), top_mps)
         card.distance_m += speed_mps * tick.dt_s
+        if movement and (line := current_line()) and is_held(line.layout, movement):
+            card.held_s += tick.dt_s
         pull_n = float(table(Wheels)["rail_n"][rows].sum())
         card.work_j += max(0.0, pull_n * lead.speed_mps) * tick.dt_s
         if speed_mps > limit_mps + (0.0 if card.speeding else SPEEDING_MPS):

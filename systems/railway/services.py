@@ -1,5 +1,6 @@
 """When and where a session's trains appear. This is the same for full trains and point masses."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,10 +9,12 @@ from components.sessions import Duty, Service, Session
 from systems.railway.dispatcher import Dispatcher
 from systems.railway.duties import Crew, work
 from systems.railway.goals import mark_of
-from systems.railway.interlocking import sections_behind
+from systems.railway.interlocking import authority_m, sections_behind
 from systems.railway.layout import Layout
+from systems.railway.roads import standoff_m
 
 NEWCOMER = 1 << 29  # the key of a train that is being considered
+SURE_BRAKING_MPS2 = 0.15  # a train appears no faster than it could stop from at this rate
 LINGERS_S = 60.0  # after its last instruction, before a train is taken off the line
 
 
@@ -79,6 +82,22 @@ def set_points_under(dispatcher: Dispatcher, movement: Movement) -> None:
     for section, onto in pairwise(movement.held):
         for turnout, reverse in dispatcher.layout.link(section, movement.direction, onto).settings:
             dispatcher.box.lie[turnout] = reverse
+
+
+def clear_road(dispatcher: Dispatcher, service: Service, movement: Movement, now_s: float) -> None:
+    """A train that starts at speed is given its road first, and slowed if that is short."""
+    movement.speed_mps, movement.priority = service.working.speed_mps, service.working.priority
+    dispatcher.take_charge([*dispatcher.interlocking.movements, movement])
+    work(dispatcher.roads, Crew(), duty_of(service, movement.key), movement, now_s)
+    dispatcher.serve(movement)
+    movement.speed_mps = safe_speed_mps(dispatcher.layout, movement)
+
+
+def safe_speed_mps(layout: Layout, movement: Movement) -> float:
+    room_m = max(0.0, authority_m(layout, movement) - standoff_m(movement.length_m))
+    front = layout.place_of(movement.head_point)
+    limit_mps = float(layout.route.segments["limit_mps"][front.segment])
+    return min(movement.speed_mps, limit_mps, math.sqrt(2 * SURE_BRAKING_MPS2 * room_m))
 
 
 def is_leaving(duty: Duty, now_s: float) -> bool:

@@ -2,17 +2,19 @@
 
 import esper
 
-from components.railway import Movement, SignalBox
+from components.railway import Movement
 from components.route import Jumped, Route, RouteChanged, Timetable
 from components.sessions import Duty, Session
 from components.train import Train, TrainsJoined, TrainSplit
-from components.world import Clock, Player
+from components.world import Clock, Outcome, Player
 from systems.core.app import App
-from systems.core.entities import WORLD, resource, set_resource
+from systems.core.entities import WORLD, resource
 from systems.core.journal import notify
 from systems.core.phases import Phase, Tick
 from systems.railway.briefing import brief_drivers
-from systems.railway.line import current_line, open_line, read_points, set_points, show_signals
+from systems.railway.line import current_line, open_line, set_points, show_signals
+from systems.railway.lookout import duty_on
+from systems.railway.resurvey import resurvey
 from systems.railway.spawning import start_due_trains, take_off_finished
 from systems.railway.tracking import top_mps_of, track_trains
 from systems.railway.working import join_duties, work_trains
@@ -68,6 +70,9 @@ def _forget_if_changed(train: int) -> None:
 
 def _after_jump(event: Jumped) -> None:
     _forget(event.train)
+    if event.train == resource(Player).train and resource(Session).kind:
+        duty = duty_on(event.train)
+        resource(Outcome).judged = bool(duty and duty.finished_s is None and not duty.timetable)
     work_railway()
 
 
@@ -78,10 +83,7 @@ def _after_join(event: TrainsJoined) -> None:
 
 def _survey_new_route(_: RouteChanged) -> None:
     if current_line() is None:
-        for train, _movement in list(esper.get_component(Movement)):
-            _forget(train)
-        set_resource(SignalBox(needs_signals=resource(SignalBox).needs_signals))
-        read_points(open_line())
+        resurvey()
         work_railway()
 
 

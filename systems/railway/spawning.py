@@ -1,6 +1,5 @@
 """Puts a session's trains on the line as full trains, and takes them off."""
 
-import math
 from dataclasses import replace
 
 import esper
@@ -16,15 +15,10 @@ from components.world import Player
 from systems.consist.expansion import spawn_consist
 from systems.core.entities import by_id, ensure, resource
 from systems.railway import services
-from systems.railway.duties import Crew, work
-from systems.railway.interlocking import authority_m
 from systems.railway.line import Line, set_points, take_charge
-from systems.railway.roads import standoff_m
 from systems.railway.tracking import top_mps_of
 from systems.train.formation import length_of, reform
 from systems.train.placing import remove_train
-
-SURE_BRAKING_MPS2 = 0.15  # a train appears no faster than it could stop from at this rate
 
 
 def start_due_trains(line: Line, now_s: float) -> None:
@@ -44,14 +38,10 @@ def start_due_trains(line: Line, now_s: float) -> None:
 
 
 def start_at(line: Line, service: Service, movement: Movement, now_s: float) -> int:
-    """A train that starts at speed is given its road first. Raises ValueError if it has no room."""
-    dispatcher = line.dispatcher
-    services.set_points_under(dispatcher, movement)
+    """Raises ValueError if the train has no room."""
+    services.set_points_under(line.dispatcher, movement)
     if service.working.speed_mps:
-        movement.speed_mps, movement.priority = service.working.speed_mps, service.working.priority
-        dispatcher.take_charge([*dispatcher.interlocking.movements, movement])
-        work(dispatcher.roads, Crew(), services.duty_of(service, movement.key), movement, now_s)
-        dispatcher.serve(movement)
+        services.clear_road(line.dispatcher, service, movement, now_s)
     return embody(line, service, services.duty_of(service, 0), movement)
 
 
@@ -60,10 +50,8 @@ def embody(line: Line, service: Service, duty: Duty, movement: Movement) -> int:
     layout, working = line.layout, service.working
     assert working.consist
     set_points(line)
-    room_m = max(0.0, authority_m(layout, movement) - standoff_m(movement.length_m))
     front = layout.place_of(movement.head_point)
-    limit_mps = float(layout.route.segments["limit_mps"][front.segment])
-    speed_mps = min(movement.speed_mps, limit_mps, math.sqrt(2 * SURE_BRAKING_MPS2 * room_m))
+    speed_mps = services.safe_speed_mps(layout, movement)
     try:
         entity = spawn_consist(working.consist, front, movement.direction, speed_mps)
     finally:

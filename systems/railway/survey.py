@@ -8,7 +8,7 @@ from collections import defaultdict
 import numpy as np
 
 from components.route import END, Route, Turnout
-from systems.railway.layout import Layout, Link, Section, Site
+from systems.railway.layout import DEAD_END, Layout, Link, Section, Site
 from systems.railway.siting import PlainTrack, Ruler, listed_sites, place_signals
 from systems.track.geometry import pose_at
 
@@ -200,4 +200,4 @@ def _find_refuges(layout: Layout, plain: list[PlainTrack]) -> None:
         single_line = tracks[piece.track].kind == "main" and not tracks[piece.track].direction
         if not (piece.open_below and piece.open_above) and not single_line:
             for number in _within(layout, piece.low, piece.high):
-                layout.sections[number].beside = (0,)
+                layout.sections[number].beside = DEAD_END
