@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import soundfile
+from scipy import signal
 
 from components.route import Route
 from components.world import Player
@@ -47,13 +48,11 @@ def record(train: str) -> None:
             app.set(name, value)
         play(loop, seconds)
     speakers = resource(Speakers)
-    assert speakers.device is not None
-    print(f"Times that the device ran dry: {speakers.device.dropouts}")
     for count in (1, JUMPS):
         for index in reversed(range(count)):
             jump(resource(Player).train, *place_at(resource(Route), KM + index))
             loop.frame()
-        play(loop, 5)
+        play(loop, 8)
         print(f"Voices at a stand after {count} jumps: {speakers.mixer.channels}")
     loop.shell.close()
 
@@ -67,6 +66,9 @@ def main(out: str, train: str = "coal-loaded") -> None:
         samples = np.fromfile(raw, np.float32).reshape(-1, 2)
     soundfile.write(out, samples, RATE)
     peak_db, mean_db = 20 * np.log10([np.abs(samples).max(), samples.std()])
+    # Only the last of a hiss reaches this high, so a click stands out.
+    highs = signal.sosfilt(signal.butter(8, 21_000, "high", fs=RATE, output="sos"), samples, 0)
+    print(f"Peak above 21 kHz: {20 * np.log10(np.abs(highs).max()):.0f} dBFS")
     print(f"{len(samples) / RATE:.0f} s; peak {peak_db:.1f} dBFS, RMS {mean_db:.1f} dBFS")
 
 

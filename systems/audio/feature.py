@@ -35,9 +35,7 @@ class Playing(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         speakers = resource(Speakers)
-        if speakers.device:
-            speakers.device.keep_playing()
-        elif speakers.connect and resource(Listening).on:
+        if not speakers.device and speakers.connect and resource(Listening).on:
             try:
                 speakers.device = Device(speakers.mixer)
             except OSError:

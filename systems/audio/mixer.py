@@ -1,19 +1,20 @@
 """A fixed number of voices, shared between the game's frames and the device's thread."""
 
 import math
-import threading
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 import numpy as np
 
 from systems.audio.patch import Clip, Layer, Maker, Patch, Samples
-from systems.audio.synth import AIMS, ECHO_SAMPLES, NO_TABLE, RATE, ROOM, STEP, VOICE, render
+from systems.audio.synth import AIMS, ECHOES, NO_TABLE, RATE, ROOM, STEP, VOICE, VOICES, render
 
-HELD_VOICES, CLIP_VOICES = 128, 48
+CLIP_VOICES = 48
+HELD_VOICES = VOICES - CLIP_VOICES
 MASTER = 1.6
 FAINT, KEPT_FOR_LOUD = 0.05, 16  # faint clips leave this many voices free
-SKIRT = 5.0  # plain noise is cut off at this many times its band, so that a rumble has no hiss
+SKIRT = 3.5  # plain noise is cut off at this many times its band, so that a rumble has no hiss
 INAUDIBLE = 4e-4
 LEAD_S = 0.06  # clips are booked this far past what is mixed, so that uneven frames keep time
 MOST_LEAD_S = 0.2
@@ -37,18 +38,23 @@ class Mixer:
     """
 
     def __init__(self) -> None:
-        self.voices = np.zeros(HELD_VOICES + CLIP_VOICES, VOICE)
-        self.clock = 0  # samples mixed
+        self.voices = np.zeros(VOICES, VOICE)
+        self.locked: Callable[[], AbstractContextManager[None]] = nullcontext  # a device sets this
+        self.addresses = np.zeros(5, np.uintp)  # for its callback
         self._cells = self.voices.view(np.float64).reshape(len(self.voices), -1)
-        self._lock = threading.Lock()
         self._room = np.zeros(1, ROOM)
-        self._echoes = np.zeros((len(ECHO_SAMPLES), max(ECHO_SAMPLES)))
+        self._echoes = np.zeros(ECHOES)
         self._seed = np.ones(1, np.int64)
-        self._bank = np.zeros(0, np.float32)
+        self._use_bank(np.zeros(0, np.float32))
         self._tables: dict[Maker, tuple[int, int]] = {}  # start and size in the bank
         self._slots: dict[tuple[Hashable, Layer], int] = {}
         self._asked: dict[tuple[Hashable, Layer], tuple[float, ...]] = {}
         self._frame_start = self._frame_end = 0.0  # on the mixer's clock
+
+    @property
+    def clock(self) -> int:
+        """How many samples have been mixed."""
+        return int(self._room["clock"][0])
 
     @property
     def channels(self) -> int:
@@ -84,7 +90,7 @@ class Mixer:
         start, size = self._table(clip.samples)
         aims = (clip.speed * pitch * heard.doppler, left, right, heard.cutoff_hz, 0.0)
         made_of = (start, NO_TABLE, size, 0, 1, 0, 1, 0, 0, 0.1)
-        with self._lock:
+        with self.locked():
             live = self.voices["live"][HELD_VOICES:]
             slot = int(live.argmin())
             if live.sum() < CLIP_VOICES - KEPT_FOR_LOUD * (left + right < FAINT):
@@ -98,8 +104,9 @@ class Mixer:
             rows[key] = (hz * self._table(maker)[1] / RATE if maker else 0.0, *rest)
             if key[1].gate:
                 self._table(key[1].gate)
-        with self._lock:
+        with self.locked():
             self._room["aim_volume"], self._room["aim_wet"] = volume, echo
+            self._room["asked_at"] = self.clock
             self._cells[:HELD_VOICES, _LEFT : _RIGHT + 1] = 0.0
             live = self.voices["live"][:HELD_VOICES].tolist()
             self._slots = {key: slot for key, slot in self._slots.items() if live[slot]}
@@ -115,7 +122,7 @@ class Mixer:
 
     def hush(self) -> None:
         """Fades everything out, until a frame asks for sound again."""
-        with self._lock:
+        with self.locked():
             self._cells[:, _LEFT : _RIGHT + 1] = 0.0
             self._room["aim_volume"] = 0.0
 
@@ -128,26 +135,32 @@ class Mixer:
             other: (at - (size + 1) * (at > start), length)
             for other, (at, length) in self._tables.items()
         }
-        with self._lock:
-            self._bank = np.delete(self._bank, slice(start, start + size + 1))
+        bank = np.delete(self._bank, slice(start, start + size + 1))
+        with self.locked():
+            self._use_bank(bank)
             self.voices["live"][self.voices["wave"] == start] = 0.0
             for column in ("wave", "gate"):
                 self.voices[column][self.voices[column] > start] -= size + 1
 
     def render(self, count: int) -> Samples:
-        """At least `count` more stereo samples."""
+        """At least `count` more stereo samples, where no device is taking them."""
         out = np.empty((math.ceil(count / STEP) * STEP, 2), np.float32)
-        with self._lock:
-            render(self.voices, self._bank, self._room, self._echoes, self._seed, self.clock, out)
-            self.clock += len(out)
+        render(*self._state, out)
         return out
 
     def _table(self, maker: Maker) -> tuple[int, int]:
         if maker not in self._tables:
             samples = maker()
             self._tables[maker] = len(self._bank), len(samples)
-            self._bank = np.concatenate([self._bank, samples, samples[:1]], dtype=np.float32)
+            bank = np.concatenate([self._bank, samples, samples[:1]], dtype=np.float32)
+            with self.locked():
+                self._use_bank(bank)
         return self._tables[maker]
+
+    def _use_bank(self, bank: Samples) -> None:
+        self._bank, self._room["bank_size"] = bank, len(bank)
+        self._state = self.voices, bank, self._room, self._echoes, self._seed
+        self.addresses[:] = [array.ctypes.data for array in self._state]
 
     def _start_layer(self, slot: int, layer: Layer, aims: tuple[float, ...]) -> None:
         wave, size = self._tables[layer.wave] if layer.wave else (NO_TABLE, 1)

@@ -7,6 +7,8 @@ the pitch wanders, so a held sound never repeats.
 
 import math
 from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numba
 import numpy as np
@@ -19,6 +21,8 @@ NO_TABLE = -1
 STEP = 64  # samples between updates of a voice's gliding figures
 SILENT = 1e-5
 CEILING = 0.89  # -1 dB
+VOICES = 176
+STALE_S = 1.5  # with no word from a frame for this long, the device fades
 ECHO_SAMPLES = (1901, 2677, 3547, 4903)  # primes, so that the echoes never line up
 
 # What a voice is asked for, what it is now, and what it is made of.
@@ -33,9 +37,13 @@ VOICE = np.dtype(
         )
     ]
 )  # fmt: skip
-ROOM = np.dtype([(name, np.float64) for name in ("aim_wet", "wet", "aim_volume", "volume", "peak")])
-# Unlike the physics, sound need not repeat bit for bit, and it is mixed while a frame runs.
-kernel: Callable[[F], F] = numba.njit(cache=True, error_model="numpy", fastmath=True, nogil=True)
+ROOM = np.dtype(
+    [(name, np.float64) for name in ("aim_wet", "wet", "aim_volume", "volume", "peak")]
+    + [(name, np.int64) for name in ("clock", "asked_at", "bank_size")]  # in samples
+)
+ECHOES = (len(ECHO_SAMPLES), max(ECHO_SAMPLES))
+# Unlike the physics, sound need not repeat bit for bit.
+kernel: Callable[[F], F] = numba.njit(cache=True, error_model="numpy", fastmath=True)
 
 
 @kernel
@@ -113,9 +121,10 @@ def _sound_step(voices: Table, slot: int, bank: Table, seed: Table, out: Table) 
 
 
 @kernel
-def _finish(room: Table, echoes: Table, clock: int, out: Table) -> None:
+def _finish(room: Table, echoes: Table, out: Table) -> None:
     """Adds the tunnel's echo, then holds the peaks under the ceiling."""
-    r = room[0]
+    r, clock = room[0], room[0].clock
+    r.clock += len(out)
     for i in range(len(out)):
         r.wet += 1e-4 * (r.aim_wet - r.wet)
         if r.wet > 1e-3:
@@ -138,9 +147,7 @@ def _finish(room: Table, echoes: Table, clock: int, out: Table) -> None:
 
 
 @kernel
-def render(
-    voices: Table, bank: Table, room: Table, echoes: Table, seed: Table, clock: int, out: Table
-) -> None:
+def render(voices: Table, bank: Table, room: Table, echoes: Table, seed: Table, out: Table) -> None:
     """Mixes every live voice into `out`, whose length is a multiple of STEP."""
     out[:] = 0.0
     for slot in range(len(voices)):
@@ -151,4 +158,22 @@ def render(
             voices[slot].wait = max(0, wait - STEP)
             if wait < STEP:
                 _sound_step(voices, slot, bank, seed, out[start + wait : start + STEP])
-    _finish(room, echoes, clock, out)
+    _finish(room, echoes, out)
+
+
+@cache
+def callback() -> Any:
+    """An `SDL_AudioCallback`, whose user data lists the addresses of `render`'s first five."""
+    pointer = numba.types.voidptr
+    signature = numba.void(numba.types.CPointer(pointer), pointer, numba.intc)
+    return numba.cfunc(signature, cache=True, error_model="numpy")(_fill)
+
+
+def _fill(addresses: Any, stream: Any, size: int) -> None:
+    voices, room = numba.carray(addresses[0], VOICES, VOICE), numba.carray(addresses[2], 1, ROOM)
+    bank = numba.carray(addresses[1], room[0].bank_size, np.float32)
+    echoes = numba.carray(addresses[3], ECHOES, np.float64)
+    seed = numba.carray(addresses[4], 1, np.int64)
+    if room[0].clock - room[0].asked_at > STALE_S * RATE:
+        room[0].aim_volume = 0.0
+    render(voices, bank, room, echoes, seed, numba.carray(stream, (size // 8, 2), np.float32))

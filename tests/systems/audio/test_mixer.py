@@ -9,7 +9,7 @@ from systems.audio import library
 from systems.audio.feature import Speakers
 from systems.audio.mixer import Heard, Mixer
 from systems.audio.patch import Layer
-from systems.audio.synth import RATE
+from systems.audio.synth import RATE, STALE_S
 from systems.core.clocks import Pacer
 from systems.core.entities import resource
 
@@ -68,7 +68,7 @@ def test_without_a_device_the_game_runs_silent(monkeypatch):
     app.close()
 
 
-def test_the_mix_reaches_the_device(monkeypatch, tmp_path):
+def test_the_device_plays_through_a_stalled_frame_and_then_fades(monkeypatch, tmp_path):
     monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(tmp_path / "mix.raw"))
     app, pacer = play(1)
@@ -77,6 +77,13 @@ def test_the_mix_reaches_the_device(monkeypatch, tmp_path):
     while resource(Speakers).mixer.clock < RATE and time.monotonic() < deadline:
         app.frame(pacer.advance(0.05, app.tick))
         time.sleep(0.02)
+    mixer = resource(Speakers).mixer
+    stalled_at = mixer.clock
+    while mixer.clock < stalled_at + (STALE_S + 0.4) * RATE and time.monotonic() < deadline:
+        time.sleep(0.02)
+    ended_at = mixer.clock
     app.close()
-    samples = np.fromfile(tmp_path / "mix.raw", np.float32)
-    assert 0.1 < np.abs(samples).max() < 0.9
+    samples = np.abs(np.fromfile(tmp_path / "mix.raw", np.float32).reshape(-1, 2))
+    assert 0.1 < samples.max() < 0.9
+    assert samples[stalled_at + RATE // 2 : stalled_at + RATE].max() > 0.1
+    assert samples[ended_at:].max() < 1e-3
