@@ -24,6 +24,7 @@ class Camera:
     transient: ClassVar[bool] = True
     mode: str = "cab"  # one of CAMERAS
     train: int = 0  # the one to watch; 0 for the player's
+    car: int = 0  # the one of it that the chase camera circles; 0 for the first
     look_yaw_rad: float = 0.0  # the player's turn to the left of the mode's own view
     look_pitch_rad: float = 0.0
     zoom: float = 1.0
