@@ -1,4 +1,5 @@
-// The land and its water. FAR leaves out the detail that shows only close to.
+// The land and its water. FAR leaves out the detail that shows only close to, INLAND leaves
+// out water and crops, and SUNNY the headlight.
 #include "surface.glsl"
 
 // Without FINE a pixel reads the noise only once, so near by the broad patches come from vertices.
@@ -94,20 +95,26 @@ void main() {
     vec3 albedo = growth;
 #endif
     vec2 plots = vec2(world.x + 0.25 * world.y, world.y - 0.25 * world.x) / 256.0;
-    vec3 sown = crop(plots);
+#ifndef INLAND
+    albedo = cover.x > 0.47 ? crop(plots) : albedo;
+#endif
 #ifdef FAR
-    albedo = mix(cover.x > 0.47 ? sown : albedo, earth, ramp(0.3, 0.55, bare));
+    albedo = mix(albedo, earth, ramp(0.3, 0.55, bare));
 #else
     vec4 fine = texture(noise_map, world / 16.0, SHARPER) - 0.5;
     albedo *= 1.0 + fine.g * vec3(1.15, 0.6, 0.5) * (1.0 - SNOW);
     float strata = abs(fract(0.7 * (position.z + EYE.z) + 1.3 * fine.g + 0.9 * fine.b) - 0.5) - 0.25;
     vec3 soil = earth * (1.0 + 0.5 * fine.a + cover.w * (1.1 * strata + 0.55 * fine.b));
-    albedo = mix(cover.x > 0.47 ? sown : albedo, soil, ramp(0.36, 0.5, bare - 0.5 * (fine.g + fine.r)));
+    albedo = mix(albedo, soil, ramp(0.36, 0.5, bare - 0.5 * (fine.g + fine.r)));
     albedo *= 1.0 + fine.r * (1.5 - 1.2 * SNOW);
 #endif
+#ifdef INLAND
+    float water = 0.0;
+#else
     float water = ramp(0.0, 0.08, cover.y);
     albedo = mix(albedo, SAND, ramp(-0.9, -0.4, cover.y));
     albedo = mix(albedo, mix(SHALLOWS, DEEPS, ramp(0.5, 4.5, cover.y)), water);
+#endif
 #ifdef FINE
     vec2 wide = fwidth(world) + 0.01;
     vec2 street = clamp((3.5 - abs(mod(world + 16.0, 64.0) - 32.0)) / wide + 0.5, 0.0, 1.0);

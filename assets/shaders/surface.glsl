@@ -32,7 +32,7 @@ vec3 lit(vec3 albedo, float gloss, float glow) {
 }
 #else
 vec3 lit(vec3 albedo, float gloss, float glow) {
-#ifdef FAR
+#if defined(FAR) || defined(SUNNY)
     vec3 light = light_clear.rgb;
 #else
     vec3 light = light_clear.rgb + (HEADLIGHT_COLOUR * (0.52 * beam(position)) + glow) * light_clear.a;

@@ -11,7 +11,7 @@ from systems.bodies.mesh import COLUMNS, POSITION, Mark, Mesh
 from systems.bodies.placing import INSTANCE_FORMAT, INSTANCE_NAMES
 from systems.bodies.wardrobe import LETTER_COLUMNS, LIT_COLUMNS
 from systems.render.drawable import Drawable
-from systems.render.solids import image_texture
+from systems.render.textures import image_texture
 
 _VERTEX = ("3f 3f 3f 4f 3f", "in_position", "in_normal", "in_colour", "in_kind", "in_pivot")
 _LETTER = ("3f 3f 4f 1f", "in_centre", "in_normal", "in_letter", "in_lit")

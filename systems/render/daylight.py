@@ -3,6 +3,7 @@
 import datetime
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,12 +25,12 @@ _COLOURS = np.array([
     [(0, 0, 0), (.025, .055, .17), (.17, .14, .23), (.90, .30, .10), (.10, .11, .19)],
     [(1.0, .30, .08), (.05, .12, .32), (.42, .32, .40), (1.5, .52, .14), (.22, .22, .32)],
     [(2.1, 1.0, .36), (.07, .18, .47), (.62, .54, .54), (1.6, .86, .36), (.29, .31, .42)],
-    [(2.1, 1.52, .88), (.07, .21, .62), (.62, .70, .82), (1.3, 1.05, .72), (.31, .38, .52)],
-    [(1.9, 1.68, 1.30), (.06, .21, .70), (.56, .74, .98), (.92, .98, 1.02), (.33, .42, .58)],
+    [(2.1, 1.52, .88), (.06, .21, .60), (.56, .68, .82), (1.15, 1.05, .76), (.31, .38, .52)],
+    [(1.9, 1.68, 1.30), (.06, .21, .70), (.56, .74, .98), (.80, .94, 1.02), (.33, .42, .58)],
 ])  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Daylight:
     """Colours are linear light."""
 
@@ -42,13 +43,13 @@ class Daylight:
     ambient: Colour
     night: float  # 0 by day, 1 when the lamps are lit
 
-    @property
+    @cached_property
     def level(self) -> float:
         """How bright it seems, from 0 to 1."""
         light = float((self.ambient + 0.25 * self.direct) @ LUMINANCE)
         return min(max(1.75 * math.sqrt(light) - 0.27, 0.0), 1.0)
 
-    @property
+    @cached_property
     def tint(self) -> tuple[float, float, float]:
         light = np.sqrt(self.ambient + 0.2 * self.direct)
         red, green, blue = (light / light.max()).tolist()

@@ -10,32 +10,33 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.route import Route
-from components.view import Camera, Canvas, Viewport
+from components.view import Camera, Canvas, Vector, Viewport
 from systems.core.app import App
 from systems.core.entities import resource
 from systems.core.phases import Frame
 from systems.render import lens
 from systems.render.daylight import Daylight
+from systems.render.drawable import Drawable
 from systems.render.quality import PRESETS
-from systems.render.scene import BLOCK_BYTES, Sunlight, scene_figures, share_light
+from systems.render.scene import BLOCK_BYTES, GLOOM, Sunlight, scene_figures, share_light
 from systems.render.shaders import SCENE_BINDING, UNITS
-from systems.render.sky import screen_triangle
-from systems.render.stage import PASSES, DrawPass, Layer, Stage, View
-from systems.render.textures import Textures
+from systems.render.stage import GLANCE_M, GLANCE_RAD, PASSES, DrawPass, Layer, Stage, View
 
 CASCADE_RADII_M = (48.0, 340.0)  # `lighting.glsl` has their ratio
 SUN_STEP_RAD = 0.002  # shadows turn by steps, since a turning map shimmers
 _SOLID_STATE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
 _NO_MATRIX = np.eye(4)
+_WHOLE_SCREEN = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
 
 
 class Drawing(esper.Processor):
-    def __init__(self, app: App, stage: Stage, textures: Textures) -> None:
-        self._app, self._stage, self._textures = app, stage, textures
+    def __init__(self, app: App, stage: Stage) -> None:
+        self._app, self._stage = app, stage
         self._passes = app.registry(PASSES)
         self._sunlight = Sunlight()
         self._block = stage.context.buffer(reserve=BLOCK_BYTES, dynamic=True)
-        self._screen = screen_triangle(stage.context)
+        self._screen = Drawable([(stage.context.buffer(_WHOLE_SCREEN), "2f", "in_corner")])
+        self._glance: tuple[Vector, Vector, object] = ((0, 0, 0), (0, 0, 0), None)
         self._shadow_map: Any = None
         self._smooth: tuple[Any, Any, int] | None = None  # multisampled, resolved, and samples
 
@@ -47,8 +48,11 @@ class Drawing(esper.Processor):
         box = lens.window_box(viewport, canvas.size)
         view, matrix = self._view(frame, viewport, box)
         view.night, view.defines = light.night, ("FINE",) if view.preset.detail else ()
+        lens_and_sun = math.log(camera.fov_rad) // (GLANCE_RAD / 2), round(light.source[0], 2)
+        self._look(camera, (box, viewport.vanishing, canvas.quality, lens_and_sun))
+        view.gloomy = light.level < GLOOM
         figures = scene_figures(view, light)
-        self._textures.bind(view.preset)
+        self._stage.textures.bind(view.preset)
         self._block.bind_to_uniform_block(SCENE_BINDING)
         cascades = self._cast_shadows(view, light, figures) if view.preset.shadow_px else []
         self._write_block([matrix, *(cascades or [_NO_MATRIX] * 2)], figures)
@@ -63,6 +67,15 @@ class Drawing(esper.Processor):
         canvas.target.viewport = (0, 0, *canvas.size)
         canvas.target.use()
 
+    def _look(self, camera: Camera, framing: object) -> None:
+        """Has the passes find again what is in sight, once that may have changed."""
+        eye, angles, framed = self._glance
+        now = camera.yaw_rad, camera.pitch_rad, camera.roll_rad
+        moved = math.dist(eye, camera.eye) > GLANCE_M or math.dist(angles, now) > GLANCE_RAD
+        if moved or framing != framed:
+            self._glance = camera.eye, now, framing
+            self._stage.glance.clear()
+
     def _view(self, frame: Frame, viewport: Viewport, box: lens.Box) -> tuple[View, lens.Matrix]:
         canvas, camera = resource(Canvas), resource(Camera)
         preset = PRESETS[canvas.quality]
@@ -70,8 +83,10 @@ class Drawing(esper.Processor):
         focal_px = lens.focal_length_px(camera, canvas.size)
         across, down = viewport.vanishing
         vanishing_px = across * canvas.size[0], (1 - down) * canvas.size[1]
-        matrix = lens.perspective(rows, focal_px, box, vanishing_px)
-        eye, planes = np.array(camera.eye), lens.side_planes(matrix)
+        projection, sides = lens.perspective(focal_px, box, vanishing_px)
+        turn = _NO_MATRIX.copy()
+        turn[:3, :3] = rows
+        eye, matrix, planes = np.array(camera.eye), projection @ turn, sides @ turn
         right, up, forward = rows
         view = View(self._stage, frame, preset, eye, right, up, forward, focal_px, planes)
         return view, matrix
@@ -86,8 +101,9 @@ class Drawing(esper.Processor):
     def _draw(self, view: View, target: Any, box: lens.Box) -> None:
         context = self._stage.context
         target.use()
+        target.scissor = None
+        target.clear(depth=1.0)  # the whole, as a software rasteriser clears a part pixel by pixel
         target.viewport = target.scissor = box
-        target.clear(depth=1.0, viewport=box)
         context.enable_only(_SOLID_STATE)
         context.depth_func = "<="
         for name, entry in sorted(self._passes.active.items(), key=lambda item: item[1].layer):
@@ -136,7 +152,7 @@ class Drawing(esper.Processor):
             self._write_block([matrices[-1]] * 3, figures)
             self._shadow_map.viewport = (cascade * side, 0, side, side)
             planes = lens.side_planes(matrices[-1])
-            from_sun = replace(view, planes=planes, defines=("SHADOW_PASS",), shadow=True)
+            from_sun = replace(view, planes=planes, defines=("SHADOW_PASS",), shadow=cascade + 1)
             for name, entry in list(self._passes.active.items()):
                 if entry.shadows:
                     self._run(from_sun, name, entry)

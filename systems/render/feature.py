@@ -8,16 +8,15 @@ from systems.core.phases import Phase
 from systems.render.drawing import Drawing
 from systems.render.sky import Glares, Shower, Sky
 from systems.render.stage import PASSES, DrawPass, Layer, Stage
-from systems.render.textures import Textures
 
 
 def install(app: App) -> None:
     context = resource(Canvas).context
-    stage, textures = Stage(context, app.content), Textures(context, app.content)
+    stage = Stage(context, app.content)
     set_resource(stage)
-    for library in (stage.shaders, stage.models, textures):
+    for library in (stage.shaders, stage.models, stage.textures):
         app.on(AssetChanged, library.reload)
-    app.system(Drawing(app, stage, textures), Phase.RENDER)
+    app.system(Drawing(app, stage), Phase.RENDER)
     app.register(PASSES, "sky", DrawPass(Sky(context).draw, Layer.SKY))
     app.register(PASSES, "shower", DrawPass(Shower(context).draw, Layer.BLENDED))
     app.register(PASSES, "glares", DrawPass(Glares(context).draw, Layer.GLARE))

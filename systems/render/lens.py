@@ -1,7 +1,7 @@
 """Projections: the camera's, through the cab's windows, and the sun's."""
 
 import math
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,21 +38,18 @@ def focal_length_px(camera: Camera, size: tuple[int, int]) -> float:
     return size[1] / 2 / math.tan(camera.fov_rad / 2)
 
 
-def perspective(rows: Matrix, focal_px: float, box: Box, vanishing_px: Any) -> Matrix:
-    """From positions relative to the eye to clip space, with straight ahead at `vanishing_px`."""
+@lru_cache(maxsize=1)
+def perspective(
+    focal_px: float, box: Box, vanishing_px: tuple[float, float]
+) -> tuple[Matrix, Matrix]:
+    """From right, up and forward to clip space, and the planes of its sides."""
     x, y, width, height = box
-    lens = np.array(
-        (
-            (2 * focal_px / width, 0, 2 * (vanishing_px[0] - x) / width - 1),
-            (0, 2 * focal_px / height, 2 * (vanishing_px[1] - y) / height - 1),
-            (0, 0, (FAR_M + NEAR_M) / (FAR_M - NEAR_M)),
-            (0, 0, 1),
-        )
-    )
     matrix = np.zeros((4, 4))
-    matrix[:, :3] = lens @ rows
+    matrix[0, 0], matrix[0, 2] = 2 * focal_px / width, 2 * (vanishing_px[0] - x) / width - 1
+    matrix[1, 1], matrix[1, 2] = 2 * focal_px / height, 2 * (vanishing_px[1] - y) / height - 1
+    matrix[2, 2], matrix[3, 2] = (FAR_M + NEAR_M) / (FAR_M - NEAR_M), 1.0
     matrix[2, 3] = -2 * FAR_M * NEAR_M / (FAR_M - NEAR_M)
-    return matrix
+    return matrix, side_planes(matrix)
 
 
 def sun_box(rows: Matrix, eye: Matrix, middle: Matrix, radius_m: float, side_px: int) -> Matrix:

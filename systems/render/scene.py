@@ -18,6 +18,7 @@ BLOCK_BYTES = 3 * 64 + 13 * 16
 WRAP_M = 8192.0  # textures repeat within this, so positions on them stay small and exact
 RELIGHT_S = 1.0
 BEAMS = (0.0, 0.3, 1.0)  # off, dim and bright
+GLOOM = 0.85  # the level of daylight below which a headlight shows
 HAZE = 2.2  # optical depth at the limit of visibility
 CLOUD_DRIFT_MPS = 6.0
 
@@ -53,7 +54,7 @@ def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
     snow = min(2 * weather.snow, 1.0) if weather.snow else 0.25 * (weather.rail == "icy")
     x, y, z = view.eye.tolist()
     lamp, beam = _headlight(view)
-    dark = max(1 - light.level, resource(Lighting).in_tunnel)
+    dark = max(1 - light.level / GLOOM, resource(Lighting).in_tunnel)
     return np.array(
         [
             *light.source.tolist(), light.night,
@@ -64,7 +65,7 @@ def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
             *light.glow.tolist(), time_s % 3600,
             *light.sun.tolist(), view.pixels_per_rad,
             x % WRAP_M, y % WRAP_M, z, resource(Lighting).in_tunnel,
-            *lamp[:3], lamp[3] * (0.1 + 0.9 * dark),
+            *lamp[:3], lamp[3] * dark,
             *beam, 0.0,
             *view.right.tolist(), 0.0,
             *view.up.tolist(), 0.0,

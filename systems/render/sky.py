@@ -1,5 +1,6 @@
 """The sky, what falls from it, and the halos round lamps."""
 
+import math
 from typing import Any
 
 import moderngl
@@ -9,20 +10,18 @@ from components.view import Lighting
 from components.world import Weather
 from systems.core.entities import resource
 from systems.render.drawable import Drawable
+from systems.render.mesh import grid_indexes
 from systems.render.quality import PRESETS
 from systems.render.shaders import set_uniform
 from systems.render.stage import View
 
+DOME_DEG = (-90, -30, 0, 1.5, 3.5, 6, 9, 13, 18, 24, 32, 42, 55, 70, 90)
+DOME_SIDES = 36
 MAX_GLARES = 512
 SHOWER_M = 32.0  # drops repeat in a cube of this side round the eye; as in `shower.glsl`
 RAIN_MPS, SNOW_MPS = 8.0, 1.3
 SHUTTER_S = 0.035
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
-
-
-def screen_triangle(context: Any) -> Drawable:
-    corners = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
-    return Drawable([(context.buffer(corners), "2f", "in_corner")])
 
 
 def cornered(rows: Any) -> Any:
@@ -34,11 +33,14 @@ def cornered(rows: Any) -> Any:
 
 class Sky:
     def __init__(self, context: Any) -> None:
-        self._screen = screen_triangle(context)
+        up, around = np.meshgrid(np.radians(DOME_DEG), np.linspace(0, math.tau, DOME_SIDES + 1))
+        rays = np.dstack([np.cos(up) * np.cos(around), np.cos(up) * np.sin(around), np.sin(up)])
+        index = context.buffer(grid_indexes(*up.shape))
+        self._dome = Drawable([(context.buffer(rays.astype(np.float32)), "3f", "in_ray")], index)
 
     def draw(self, view: View) -> None:
         starry = resource(Lighting).daylight < 0.3 and not resource(Lighting).in_tunnel
-        self._screen.draw(view.program("sky", "STARS") if starry else view.program("sky"))
+        self._dome.draw(view.program("sky", "STARS") if starry else view.program("sky"))
 
 
 class Shower:

@@ -1,9 +1,9 @@
 """What everything that draws the world shares: the stage, its passes, and a view of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,8 +14,11 @@ from systems.render.models import Models
 from systems.render.quality import Preset
 from systems.render.shaders import Shaders
 from systems.render.signs import Signs
+from systems.render.textures import Textures
 
 PASSES = "draw passes"
+GLANCE_M, GLANCE_RAD = 10.0, 0.04  # how far the eye may move and turn before it looks afresh
+T = TypeVar("T")
 
 
 class Layer(IntEnum):
@@ -39,6 +42,8 @@ class Stage:
         self.shaders = Shaders(context, content)
         self.signs = Signs(context)
         self.models = Models(content)
+        self.textures = Textures(context, content)
+        self.glance: dict[Hashable, Any] = {}  # see `View.kept`; clear it when scenery changes
         self.glares: list[tuple[float, ...]] = []
 
     def glare(self, position: Any, colour: Any, size_m: float) -> None:
@@ -60,16 +65,31 @@ class View:
     pixels_per_rad: float
     planes: NDArray[np.float64]  # the four sides of what is seen, facing inward
     night: float = 0.0  # 0 by day, and 1 when the lamps are lit
+    gloomy: bool = False  # dark enough for a headlight to show on the land
     defines: tuple[str, ...] = ()
-    shadow: bool = False
+    shadow: int = 0  # which shadow map it is for, from 1
+
+    def offset(self, point: Sequence[float]) -> tuple[float, float, float]:
+        """A point relative to the eye."""
+        x, y, z = self.eye.tolist()
+        return point[0] - x, point[1] - y, point[2] - z
 
     def program(self, name: str, *defines: str) -> Any:
         return self.stage.shaders.program(name, *self.defines, *defines)
 
     def visible(self, centres: ArrayLike, radii: ArrayLike) -> NDArray[np.bool_]:
-        """Which of these spheres may be in sight."""
-        inside = (centres - self.eye) @ self.planes[:, :3].T + self.planes[:, 3]
-        return inside.min(axis=-1) > -np.asarray(radii)
+        """Which of these spheres may be in sight, now or before the eye looks afresh."""
+        away = centres - self.eye
+        inside = away @ self.planes[:, :3].T + self.planes[:, 3]
+        slack_m = GLANCE_M + GLANCE_RAD * np.sqrt((away * away).sum(axis=-1))
+        return inside.min(axis=-1) + slack_m > -np.asarray(radii)
+
+    def kept(self, find: Callable[..., T], *arguments: Hashable) -> T:
+        """`find(view, *arguments)`, which is worked out again only when the eye looks afresh."""
+        key, glance = (self.shadow, find, arguments), self.stage.glance
+        if key not in glance:
+            glance[key] = find(self, *arguments)
+        return glance[key]
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,6 @@ from systems.core.content import Content, content_key
 from systems.core.journal import report
 from systems.render.quality import Preset, is_software
 from systems.render.shaders import UNITS
-from systems.render.solids import image_texture
 
 FILES = {
     "noise_map": "scenery/noise.png",
@@ -19,8 +18,15 @@ FILES = {
     "plant_map": "scenery/plants.png",
 }
 SMALLEST_MIPMAP = {FILES["plant_map"]: 5}  # in smaller ones a plant's picture bleeds into the next
+COVER_PX = 256
 MAX_SIDE_PX = 4096
 ANISOTROPY = 8.0
+
+
+def image_texture(context: Any, image: Any, smallest_mipmap: int = 1000) -> Any:
+    texture = context.texture(image.size, 4, image.tobytes("raw", "RGBA", 0, -1))
+    texture.build_mipmaps(max_level=smallest_mipmap)
+    return texture
 
 
 class Textures:
@@ -30,6 +36,7 @@ class Textures:
         self._context, self._content = context, content
         self._software = is_software(context.info["GL_RENDERER"])
         self._preset: Preset | None = None
+        self.plant_cover: Image.Image  # where the atlas of plants is not clear, roughly
         self._textures = {sampler: self._load(name) for sampler, name in FILES.items()}
 
     def reload(self, event: AssetChanged) -> None:
@@ -56,6 +63,8 @@ class Textures:
             except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
                 problems.append(Problem(str(path), 0, f"is not a usable image: {error}"))
         report(name, *problems)
+        if name == FILES["plant_map"]:
+            self.plant_cover = image.getchannel("A").resize((COVER_PX,) * 2, Image.Resampling.BOX)
         return image_texture(self._context, image, SMALLEST_MIPMAP.get(name, 1000))
 
 

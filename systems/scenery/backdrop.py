@@ -87,7 +87,10 @@ class _Scattered:
 class Backdrop:
     """At most one thing for each point of a level, chosen by the point's number."""
 
-    def __init__(self, context: Any, preset: Preset, level: int, corner: Table, points: Table):
+    def __init__(
+        self, atlas: sprites.Sprites, preset: Preset, level: int, corner: Table, points: Table
+    ) -> None:
+        context = atlas.context
         self._level, self._preset = level, preset
         cells = len(points) - 1
         rows, columns = _outward(cells)
@@ -109,8 +112,7 @@ class Backdrop:
         self._woods = self._town = None
         if wooded.any():
             plants = self._plants(feet[wooded], found[wooded], chances[wooded])
-            corners = sprites.quad_indexes(np.arange(len(plants)))
-            content = sprites.sprite_content(context, plants)
+            corners, content = sprites.plant_indexes(len(plants)), atlas.content(plants)
             self._woods = _Scattered(context, content, corners, blocks[wooded])
         if built.any():
             vertices = _buildings(feet[built], found[built, _BUILT], chances[built])
@@ -142,8 +144,8 @@ class Backdrop:
         for things in filter(None, (self._woods, self._town)):
             things.show(seen)
 
-    def draw(self, view: View, origin: Table, blend_m: tuple[float, float]) -> None:
-        offset, reach_m = tuple((origin - view.eye).tolist()), self._preset.line_reach_m
+    def draw(self, view: View, origin: list[float], blend_m: tuple[float, float]) -> None:
+        offset, reach_m = view.offset(origin), self._preset.line_reach_m
         if self._level:
             grown_m = (0.5 * reach_m, 0.85 * reach_m, 2.0 * reach_m, 3.2 * reach_m)
         else:

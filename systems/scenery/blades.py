@@ -8,10 +8,9 @@ import numpy as np
 
 from components.route import Points, Turnout
 from systems.render.drawable import Drawable
-from systems.render.lens import axes
 from systems.render.mesh import Mesh, Paint
 from systems.render.solids import draw_solid, solid_drawable
-from systems.render.stage import View
+from systems.render.stage import GLANCE_M, View
 from systems.scenery.land import Land, beside
 from systems.scenery.land_kernel import Table
 from systems.scenery.streaming import Surroundings
@@ -40,7 +39,7 @@ class Blades:
     def forget(self, _: object = None) -> None:
         self._land = None
 
-    def draw(self, view: View) -> None:
+    def _near(self, view: View) -> dict[int, Switch]:
         land = self._surroundings.land
         if land is not self._land:
             self._land, self.switches = land, {}
@@ -48,16 +47,17 @@ class Blades:
             ends = [land.points[p.turnout.toe, -(p.turnout.direction > 0)] for p in self._points]
             self._toes = np.reshape(ends, (-1, 3))
         ranges = np.abs(self._toes - view.eye).max(axis=1, initial=0)
-        near = np.flatnonzero(ranges < view.preset.rail_reach_m).tolist()
+        near = np.flatnonzero(ranges < view.preset.rail_reach_m + GLANCE_M).tolist()
         self.switches = {n: self.switches.get(n) or self._build(view, land, n) for n in near}
-        for number, switch in self.switches.items():
-            if not view.shadow:
-                step = view.frame.dt_s / THROW_S
-                wanted = self._points[number].reversed - switch.position
-                switch.position += min(max(wanted, -step), step)
+        return self.switches
+
+    def draw(self, view: View) -> None:
+        step = view.frame.dt_s / THROW_S
+        for number, switch in view.kept(self._near).items():
+            wanted = self._points[number].reversed - switch.position
+            switch.position += min(max(wanted, -step), step)
             for drawable, pivot, normal, reverse in switch.pieces:
-                right, up, forward = axes(normal + (reverse - normal) * switch.position, 0.0)
-                draw_solid(view, drawable, pivot, np.column_stack([forward, -right, up]))
+                draw_solid(view, drawable, pivot, normal + (reverse - normal) * switch.position)
 
     def _build(self, view: View, land: Land, number: int) -> Switch:
         turnout, context = self._points[number].turnout, view.stage.context

@@ -11,6 +11,7 @@ from components.scenery import Prop
 from systems.render.drawable import Drawable
 from systems.render.mesh import NOTHING, UV, Mesh, Paint, Vertices, grid_indexes
 from systems.render.quality import Preset
+from systems.render.signs import Signs
 from systems.render.solids import solid_drawable
 from systems.render.stage import Stage
 from systems.scenery import lineside, roads, sprites, stations, structures, surface, trackwork
@@ -57,7 +58,8 @@ class Chunk:
         site = self._site = Site(setting.land, self.host, setting.preset.detail)
         ground = site.ground_vertices()
         content = [(context.buffer(ground), "2f " + surface.FORMAT, "in_place", *surface.NAMES)]
-        self.parts["ground"] = Drawable(content, context.buffer(grid_indexes(*ground.shape[:2])))
+        name = "inland" if surface.is_inland(ground[..., 2:]) else "ground"
+        self.parts[name] = Drawable(content, context.buffer(grid_indexes(*ground.shape[:2])))
         yield
         beds = np.concatenate([trackwork.ballast(site, segment) for segment in site.tracks])
         self.parts["ballast"] = Drawable([(context.buffer(beds), *trackwork.BALLAST_FORMAT)])
@@ -103,10 +105,9 @@ class Chunk:
             self.parts.pop(name, None)
         self.near, self.steps, self._lettered = False, None, -1
 
-    def letter(self) -> None:
+    def letter(self, signs: Signs) -> None:
         """Keeps the boards' places in the atlas of signs up to date."""
-        signs = self._setting.stage.signs
-        if self._lettered != signs.revision:
+        if self.near and self._lettered != signs.revision:
             self._lettered = signs.revision
             faces = [_lettered(board, signs) for board in self._works.boards]
             self._solid("boards", np.concatenate([NOTHING, *faces]))
@@ -125,11 +126,17 @@ class Chunk:
             self.parts[name] = solid_drawable(self._context, vertices)
 
     def _plants(self, name: str, rows: Any) -> None:
-        if drawable := sprites.sprite_drawable(self._context, rows):
+        if drawable := self._setting.catalogue.sprites.drawable(rows):
             self.parts[name] = drawable
 
 
-def _lettered(board: Board, signs: Any) -> Vertices:
+def letter(chunks: list[Chunk], signs: Signs) -> None:
+    """Twice, since the atlas may fill up part of the way through, and start again."""
+    for chunk in chunks * 2:
+        chunk.letter(signs)
+
+
+def _lettered(board: Board, signs: Signs) -> Vertices:
     mesh = Mesh()
     mesh.polygon(board.corners, Paint("#fff", glow=0.12, lamp=board.glow))
     width_m, height_m = (np.linalg.norm(board.corners[at] - board.corners[0]) for at in (1, 3))

@@ -11,7 +11,6 @@ from systems.scenery import land_kernel as k
 from systems.scenery.backdrop import plant_program
 from systems.scenery.land import Land, beside
 from systems.scenery.props import Catalogue
-from systems.scenery.sprites import sprite_drawable
 from systems.track.geometry import place_at
 
 FADE_M = (5000.0, 6500.0)
@@ -34,26 +33,27 @@ class Landmarks:
         return np.column_stack([self._positions[near, :2], self._radii[near]])
 
     def draw(self, view: View) -> None:
-        if not self.props:
-            return
+        for number in view.kept(self._in_sight):
+            self._draw_one(view, number)
+
+    def _in_sight(self, view: View) -> list[int]:
         ranges = np.abs(self._positions - view.eye).max(axis=1)
         big = (self._radii + 8) * view.pixels_per_rad > 4 * LEAST_PX * ranges
         seen = view.visible(self._positions, self._radii + 170) & big & (ranges < FADE_M[1])
-        for number in np.flatnonzero(seen).tolist():
-            self._draw_one(view, number)
+        return np.flatnonzero(seen).tolist()
 
     def _draw_one(self, view: View, number: int) -> None:
         prop, position, context = self.props[number], self._positions[number], view.stage.context
         if number not in self._built:
             batch = self._catalogue.batch([prop], position)
             solid = solid_drawable(context, batch.vertices()) if batch.meshes else None
-            self._built[number] = solid, sprite_drawable(context, batch.plant_rows())
+            self._built[number] = solid, self._catalogue.sprites.drawable(batch.plant_rows())
         solid, plant = self._built[number]
         if solid:
             draw_solid(view, solid, position, fade_m=FADE_M)
         elif plant:
             program = plant_program(view, FADE_M, (-2.0, -1.0, *FADE_M))
-            set_uniform(program, "offset", tuple((position - view.eye).tolist()))
+            set_uniform(program, "offset", view.offset(prop.position))
             plant.draw(program)
         else:
             self._catalogue.draw_model(view, prop, FADE_M)

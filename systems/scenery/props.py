@@ -8,10 +8,10 @@ import numpy as np
 
 from components.scenery import Prop, WorldPlan
 from systems.render.drawable import Drawable
-from systems.render.lens import axes
 from systems.render.mesh import NOTHING, Vertices, linear, placed
-from systems.render.solids import draw_solid, image_texture, solid_drawable
+from systems.render.solids import draw_solid, solid_drawable
 from systems.render.stage import Stage, View
+from systems.render.textures import image_texture
 from systems.scenery import sprites
 from systems.scenery.kinds import KINDS, Kind, Plant, stock_mesh, variant_of
 from systems.scenery.land_kernel import Table
@@ -40,6 +40,7 @@ class Catalogue:
     def __init__(self, stage: Stage, plan: WorldPlan) -> None:
         self._stage, self._specs = stage, dict(plan.models)
         self._parts: dict[str, list[tuple[Drawable, Any]]] = {}
+        self.sprites = sprites.Sprites(stage.context, stage.textures.plant_cover)
         self.kinds = dict(KINDS)
         for name, spec in plan.models:
             length_m, width_m, _ = stage.models.get(spec.file).size
@@ -69,10 +70,9 @@ class Catalogue:
                 )
                 for part in self._stage.models.get(spec.file).parts
             ]
-        right, up, forward = axes(prop.yaw_rad, 0.0) * prop.scale * spec.scale
-        rotation = np.column_stack([forward, -right, up])
+        scale = prop.scale * spec.scale
         for drawable, texture in self._parts[spec.file]:
-            draw_solid(view, drawable, prop.position, rotation, texture, fade_m)
+            draw_solid(view, drawable, prop.position, prop.yaw_rad, scale, texture, fade_m)
 
 
 def _plant(plant: Plant, prop: Prop, at: tuple[float, float, float]) -> tuple[float, ...]:

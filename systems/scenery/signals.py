@@ -2,15 +2,15 @@
 
 import math
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import esper
 import numpy as np
 
 from components.signals import LAMP_COLOURS, Signal, SignalsShown
+from components.view import Vector
 from systems.core.entities import resource
 from systems.render.drawable import Drawable
-from systems.render.lens import axes
 from systems.render.mesh import Mesh, Paint, Vertices
 from systems.render.solids import draw_solid, solid_drawable
 from systems.render.stage import View
@@ -19,7 +19,8 @@ from systems.scenery.land_kernel import TRACK_M
 from systems.scenery.streaming import Surroundings
 
 REACH_M = 2400.0
-POST_REACH_M = 700.0
+POST_LEAST_PX = 6.0  # further off only the lamps show
+BEAM_COSINE = 0.4
 ASIDE_M = (2.6, 2.2)  # from the track's centre, with room and without
 TOP_LAMP_M, LAMP_GAP_M = 4.75, 0.5
 BLACK, POST = Paint("#141416"), Paint("#c4c7c6")
@@ -32,7 +33,7 @@ def _lamp_points(lamps: int) -> list[tuple[float, float, float]]:
 
 def _feather_points(way: int) -> list[tuple[float, float, float]]:
     """The signal faces +x, so the driver's left is its -y."""
-    steps = np.arange(FEATHER_LAMPS).tolist()
+    steps = range(FEATHER_LAMPS)
     return [(0.2, -way * 0.19 * step, TOP_LAMP_M + 0.6 + 0.19 * step) for step in steps]
 
 
@@ -58,43 +59,55 @@ def signal_mesh(lamps: tuple[str, ...], distant: bool, indicator: bool, junction
     return mesh.vertices()
 
 
+class Post(NamedTuple):
+    signal: Signal
+    foot: list[float]
+    facing: float
+
+    def point(self, ahead: float, left: float, up: float) -> Vector:
+        cos, sin, (x, y, z) = math.cos(self.facing), math.sin(self.facing), self.foot
+        return x + ahead * cos - left * sin, y + ahead * sin + left * cos, z + up
+
+
 class Signals:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings = surroundings
         self._key: tuple[Any, ...] = ()
         self._signals: list[Signal] = []
-        self._feet, self._facings = np.zeros((0, 3)), np.zeros(0)
+        self._middles = np.zeros((0, 3))  # of their segments
+        self._posts: dict[int, Post] = {}
         self._drawables: dict[tuple[Any, ...], Drawable] = {}
 
-    def _find(self) -> None:
-        land, entities = self._surroundings.land, resource(SignalsShown).entities
-        key = (land, len(entities), *entities[:1])
-        if key == self._key:
-            return
-        self._key = key
-        self._signals = [esper.component_for_entity(entity, Signal) for entity in entities]
-        self._feet, self._facings = np.zeros((len(entities), 3)), np.zeros(len(entities))
-        for number, signal in enumerate(self._signals):
+    def _in_sight(self, view: View) -> list[Post]:
+        near = np.flatnonzero(np.abs(self._middles - view.eye).max(axis=1) < REACH_M)
+        seen = near[view.visible(self._middles[near], 60.0)].tolist()
+        return [self._post(number) for number in seen]
+
+    def _post(self, number: int) -> Post:
+        if number not in self._posts:
+            land, signal = self._surroundings.land, self._signals[number]
             pose = land.poses(signal.place[0], [signal.place[1]])
             feet = beside(pose, signal.side * np.array(ASIDE_M))[0]
             roomy = land.sample(feet[:1])[0, TRACK_M] > ASIDE_M[1]
-            self._feet[number] = feet[0 if roomy else 1]
-            self._facings[number] = pose[0, 3] + math.pi * (signal.direction > 0)
+            facing = float(pose[0, 3]) + math.pi * (signal.direction > 0)
+            self._posts[number] = Post(signal, feet[0 if roomy else 1].tolist(), facing)
+        return self._posts[number]
 
     def draw(self, view: View) -> None:
-        self._find()
-        ranges = np.abs(self._feet - view.eye).max(axis=1, initial=0)
-        near = np.flatnonzero(ranges < REACH_M)
-        for number in near[view.visible(self._feet[near], 8.0)].tolist():
-            signal, foot = self._signals[number], self._feet[number]
-            right, up, forward = axes(self._facings[number], 0.0)
-            rotation = np.column_stack([forward, -right, up])
-            if ranges[number] < POST_REACH_M:
-                draw_solid(view, self._drawable(view, signal), foot, rotation)
-            to_eye = view.eye - foot
-            beam = (to_eye @ forward / math.sqrt(to_eye @ to_eye + 1e-6) - 0.4) / 0.5
-            if beam > 0 and not view.shadow:
-                self._shine(view, signal, foot, rotation, min(beam, 1.0))
+        land, entities = self._surroundings.setting.land, resource(SignalsShown).entities
+        if (key := (self._surroundings.setting, len(entities), *entities[:1])) != self._key:
+            self._key, self._posts = key, {}
+            self._signals = [esper.component_for_entity(entity, Signal) for entity in entities]
+            self._middles = land.middles[[signal.place[0] for signal in self._signals]]
+            view.stage.glance.clear()
+        for post in view.kept(self._in_sight):
+            x, y, z = view.offset(post.foot)
+            range_m = math.hypot(x, y, z) + 1e-3
+            if range_m * POST_LEAST_PX < view.pixels_per_rad * TOP_LAMP_M:
+                draw_solid(view, self._drawable(view, post.signal), post.foot, post.facing)
+            ahead = -(x * math.cos(post.facing) + y * math.sin(post.facing)) / range_m
+            if ahead > BEAM_COSINE and not view.shadow:
+                _shine(view, post, min(2 * (ahead - BEAM_COSINE), 1.0))
 
     def _drawable(self, view: View, signal: Signal) -> Drawable:
         key = (tuple(signal.lamps), signal.kind == "distant", signal.indicator, signal.junction)
@@ -102,10 +115,11 @@ class Signals:
             self._drawables[key] = solid_drawable(view.stage.context, signal_mesh(*key))
         return self._drawables[key]
 
-    def _shine(self, view: View, signal: Signal, foot: Any, rotation: Any, beam: float) -> None:
-        for point, name in zip(_lamp_points(len(signal.lamps)), signal.lamps, strict=True):
-            if name != "dark":
-                colour = [beam * part for part in LAMP_COLOURS[name]]
-                view.stage.glare(foot + rotation @ point, colour, 0.55)
-        for point in _feather_points(signal.junction)[1::2] if signal.junction else ():
-            view.stage.glare(foot + rotation @ point, (0.6 * beam,) * 3, 0.25)
+
+def _shine(view: View, post: Post, beam: float) -> None:
+    signal = post.signal
+    for point, name in zip(_lamp_points(len(signal.lamps)), signal.lamps, strict=True):
+        if name != "dark":
+            view.stage.glare(post.point(*point), [beam * part for part in LAMP_COLOURS[name]], 0.55)
+    for point in _feather_points(signal.junction)[1::2] if signal.junction else ():
+        view.stage.glare(post.point(*point), (0.6 * beam,) * 3, 0.25)

@@ -124,6 +124,8 @@ class Site:
             fine[:, middle - 1 : middle + 1, -1] = -0.62
         fine[..., 4] *= np.minimum(self._land[..., k.TRACK_M] / 20, 1.0)
         coarse = self._coarse.at(points)
+        fine[..., 0] -= self.origin[2]
+        coarse[..., 0] -= self.origin[2]
         return np.dstack([self.points[..., :2], fine, coarse]).astype(np.float32)
 
     def outward(self, offsets_m: Table, sides: Any, out_m: Any) -> Table:

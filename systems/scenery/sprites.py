@@ -20,14 +20,14 @@ CELLS: dict[str, tuple[Cell, ...]] = {
     "shrub": ((0, 1536, 256, 256, 1.5), (256, 1536, 256, 256, 1.5), (512, 1536, 256, 256, 1.5)),
     "grass-tree": ((768, 1536, 256, 256, 0.6),),
     "gum-grove": ((1024, 1536, 512, 256, 2.2), (1536, 1536, 512, 256, 2.2)),
-    "grass": ((0, 1792, 256, 256, 1.7), (256, 1792, 256, 256, 1.7)),
+    "grass": ((0, 1792, 256, 256, 1.9), (256, 1792, 256, 256, 2.3)),
     "grove": ((512, 1792, 512, 256, 2.4),),
     "tree-line": ((1024, 1792, 1024, 256, 7.5),),
 }
 FIRST_CELL = dict(zip(CELLS, np.cumsum([0, *map(len, CELLS.values())]).tolist(), strict=False))
 _TABLE = np.array([cell for cells in CELLS.values() for cell in cells])
-_SIDEWAYS, _UPWARD = np.array((-0.5, 0.5, 0.5, -0.5)), np.array((0.0, 0.0, 1.0, 1.0))
-_INSET_PX, _HEADROOM_PX = 2, 12  # keep the neighbouring pictures out of the mipmaps
+FAINT = 8  # of 255: less cover than this is left out of a plant's rectangles
+FOOTING, HEADROOM = 0.25, 1.2  # in pixels of the cover; they keep the neighbouring pictures out
 
 # A plant is a row: x, y, z, the z of the coarser land, cell, height, leaf colour, bark, mirror.
 FOOT, COARSE_Z, CELL, HEIGHT, LEAF, BARK, MIRROR = slice(0, 3), 3, 4, 5, slice(6, 9), 9, 10
@@ -39,27 +39,54 @@ def cell_of(name: str, look: Any) -> Any:
     return FIRST_CELL[name] + np.floor(look * len(CELLS[name]))
 
 
-def quad_indexes(numbers: NDArray[Any]) -> NDArray[np.int32]:
-    return (4 * numbers[:, None] + (0, 1, 2, 0, 2, 3)).astype(np.int32)
+def plant_indexes(count: int) -> NDArray[np.int32]:
+    """A row for each plant."""
+    quads = 4 * np.arange(2 * count)[:, None] + (0, 1, 2, 0, 2, 3)
+    return quads.reshape(count, -1).astype(np.int32)
 
 
-def sprite_content(context: Any, plants: NDArray[Any]) -> list[tuple[Any, ...]]:
-    left, top, width, height, aspect = _TABLE[plants[:, CELL].astype(int)].T[..., None]
-    tall, mirror = plants[:, HEIGHT, None], plants[:, MIRROR, None]
-    vertices = np.empty((len(plants), 4, 14), np.float32)
-    vertices[..., :4] = plants[:, None, :4]
-    vertices[..., 4] = _SIDEWAYS * tall * aspect
-    vertices[..., 5] = _UPWARD * tall
-    vertices[..., 6] = (left + width / 2 + _SIDEWAYS * mirror * (width - _INSET_PX)) / ATLAS_PX
-    vertices[..., 7] = 1 - (top + height - _INSET_PX - _UPWARD * (height - _HEADROOM_PX)) / ATLAS_PX
-    vertices[..., 8:13] = plants[:, None, LEAF.start :]
-    vertices[..., 13] = tall
-    names = ("in_foot", "in_corner", "in_leaf", "in_mirror_height")
-    return [(context.buffer(vertices), "4f 4f 4f 2f", *names)]
+class Sprites:
+    """A plant is two rectangles, crown and trunk, since a clear pixel costs as much as a leaf."""
+
+    def __init__(self, context: Any, cover: Any) -> None:
+        self.context = context
+        solid, step = np.asarray(cover) > FAINT, ATLAS_PX // cover.width
+        self._corners = np.array([_outline(solid, step, cell) for cell in _TABLE], np.float32)
+
+    def content(self, plants: NDArray[Any]) -> list[tuple[Any, ...]]:
+        corners = self._corners[plants[:, CELL].astype(int)]
+        tall, mirror = plants[:, HEIGHT, None], plants[:, MIRROR, None]
+        vertices = np.empty((len(plants), 8, 14), np.float32)
+        vertices[..., :4] = plants[:, None, :4]
+        vertices[..., 4] = corners[..., 0] * (tall * mirror)
+        vertices[..., 5] = corners[..., 1] * tall
+        vertices[..., 6:8] = corners[..., 2:]
+        vertices[..., 8:13] = plants[:, None, LEAF.start :]
+        vertices[..., 13] = tall
+        names = ("in_foot", "in_corner", "in_leaf", "in_mirror_height")
+        return [(self.context.buffer(vertices), "4f 4f 4f 2f", *names)]
+
+    def drawable(self, plants: NDArray[Any]) -> Drawable | None:
+        if not len(plants):
+            return None
+        return Drawable(self.content(plants), self.context.buffer(plant_indexes(len(plants))))
 
 
-def sprite_drawable(context: Any, plants: NDArray[Any]) -> Drawable | None:
-    if not len(plants):
-        return None
-    index = context.buffer(quad_indexes(np.arange(len(plants))))
-    return Drawable(sprite_content(context, plants), index)
+def _outline(solid: NDArray[Any], step: int, cell: Any) -> list[tuple[float, ...]]:
+    """The corners of the two rectangles: sideways and up in heights, then the place in the atlas."""
+    left, top, width, height = (int(figure) // step for figure in cell[:4])
+    rows = solid[top : top + height, left : left + width][::-1]  # from the foot up
+    starts = np.where(rows.any(axis=1), rows.argmax(axis=1), width // 2)
+    ends = np.where(rows.any(axis=1), width - rows[:, ::-1].argmax(axis=1), width // 2)
+    below = np.minimum.accumulate(starts), np.maximum.accumulate(ends)
+    above = np.minimum.accumulate(starts[::-1])[::-1], np.maximum.accumulate(ends[::-1])[::-1]
+    under = np.arange(height)
+    waist = int(np.argmin((below[1] - below[0]) * under + (above[1] - above[0]) * (height - under)))
+    corners = []
+    for (lefts, rights), low, high in ((above, waist, height - HEADROOM), (below, FOOTING, waist)):
+        first, last, low = max(lefts[waist] - 0.5, 0.3), rights[waist] + 0.5, max(low, FOOTING)
+        last, high = min(last, width - 0.3), max(high, low)
+        for x, y in ((first, low), (last, low), (last, high), (first, high)):
+            u, v = (left + x) * step / ATLAS_PX, 1 - (top + height - y) * step / ATLAS_PX
+            corners.append(((x / width - 0.5) * cell[4], y / height, u, v))
+    return corners

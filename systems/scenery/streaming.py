@@ -13,7 +13,7 @@ from components.world import Chance
 from systems.core.entities import resource
 from systems.core.phases import Frame
 from systems.render.quality import PRESETS
-from systems.render.stage import Stage
+from systems.render.stage import GLANCE_M, Stage
 from systems.scenery.chunk import Chunk, Setting
 from systems.scenery.land import Land
 from systems.scenery.land_kernel import Table
@@ -25,7 +25,8 @@ from systems.scenery.terrain import Terrain
 CHUNK_M = 135.0  # the radius of a sphere that holds a chunk
 SMALL_REACH_M = 400.0  # small things have dwindled to nothing by here
 AHEAD_M = 160.0  # chunks are begun this much before they can be seen
-LOOK_AGAIN_M = 8.0
+LOOK_AGAIN_M = GLANCE_M
+NOWHERE = (math.inf, math.inf, math.inf)
 KEEP_M = 40.0  # so that a camera that hovers at the edge does not build and drop by turns
 
 
@@ -36,7 +37,8 @@ class Surroundings(esper.Processor):
         self._pool = Pool()
         self._key: tuple[object, ...] = ()
         self._land: Land | None = None
-        self._looked_from = np.full(3, np.inf)
+        self._looked_from = NOWHERE
+        self._busy: list[Chunk] = []
         self._ranges: dict[int, float] = {}
         self.setting: Setting
         self.terrain: Terrain
@@ -56,21 +58,25 @@ class Surroundings(esper.Processor):
     def process(self, frame: Frame) -> None:
         self._follow_setting()
         camera = resource(Camera)
-        eye = np.array(camera.eye)
-        moved = self.terrain.follow(eye)
-        if math.dist(eye, self._looked_from) > LOOK_AGAIN_M:
+        moved = False
+        if math.dist(camera.eye, self._looked_from) > LOOK_AGAIN_M:
+            self._looked_from, eye = camera.eye, np.array(camera.eye)
+            moved = self.terrain.follow(eye)
             self._look_round(eye)
-        busy = [chunk for chunk in self.chunks if chunk.steps or self._is_due(chunk)]
-        for chunk in busy:
-            while self._is_missed(chunk, camera) and self._step(chunk):
-                pass
-        if busy and not moved:
-            self._step(busy[0])
+            self._busy = self.chunks
+        if self._busy:
+            self._busy = [chunk for chunk in self._busy if chunk.steps or self._is_due(chunk)]
+            for chunk in self._busy:
+                while self._is_missed(chunk, camera) and self._step(chunk):
+                    pass
+            if self._busy and not moved:
+                self._step(self._busy[0])
+            self.setting.stage.glance.clear()
 
     def _follow_setting(self) -> None:
         stage, land, quality = resource(Stage), self.land, resource(Canvas).quality
         choices = (resource(Chance).seed, resource(Wires).everywhere, resource(Display).imperial)
-        key = (land, quality, stage.models.revision, *choices)
+        key = (land, quality, stage.models.revision, id(stage.textures.plant_cover), *choices)
         if key == self._key:
             return
         self._key, preset = key, PRESETS[quality]
@@ -78,12 +84,12 @@ class Surroundings(esper.Processor):
         seed = choices[0] + land.plan.world.seed
         landmarks = Landmarks(land, catalogue)
         self.setting = Setting(stage, land, catalogue, landmarks, preset, seed, *choices[1:])
-        self.terrain = Terrain(stage.context, land, preset)
-        self.chunks, self._looked_from = [], np.full(3, np.inf)
+        self.terrain = Terrain(catalogue.sprites, land, preset)
+        self.chunks, self._looked_from = [], NOWHERE
         self._pool.reset()
 
     def _look_round(self, eye: Table) -> None:
-        self._looked_from, land = eye, self.setting.land
+        land = self.setting.land
         reach_m = self.setting.preset.line_reach_m + AHEAD_M
         near = land.near(eye, reach_m + KEEP_M)
         hosts = near[land.hosts[near] == near]
@@ -109,9 +115,9 @@ class Surroundings(esper.Processor):
     def _is_missed(self, chunk: Chunk, camera: Camera) -> bool:
         """Whether what it lacks could be in the picture, or be casting a shadow into it."""
         range_m = self._ranges[chunk.host]
-        if range_m < SMALL_REACH_M + 50:
+        if range_m < SMALL_REACH_M + 50 + LOOK_AGAIN_M:
             return True
-        if chunk.near or range_m > self.setting.preset.line_reach_m + 50:
+        if chunk.near or range_m > self.setting.preset.line_reach_m + 50 + LOOK_AGAIN_M:
             return False
         x, y, _ = self.setting.land.middles[chunk.host] - camera.eye
         width, height = resource(Canvas).size

@@ -1,9 +1,11 @@
-"""The land as vertices. Each also holds the next coarser land, which it blends into with distance."""
+"""The land as vertices. Each also holds the coarser land that it blends into with distance."""
 
 from typing import Any
 
 import numpy as np
 
+from systems.render.shaders import set_uniform
+from systems.render.stage import View
 from systems.scenery import land_kernel as k
 from systems.scenery.land import GRID_SLACK_M, Land
 from systems.scenery.land_kernel import Table
@@ -14,6 +16,7 @@ LEVELS = 3
 HIDDEN_M = 75.0  # this near a track the grid keeps below the line's own, finer ground
 # A surface is: height, slope east, slope north, green, woods, fields, depth of water, bare.
 SURFACE = 8
+GREEN, WOODS, FIELDS, DEPTH = 3, 4, 5, 6
 FORMAT, NAMES = "4f 4f 4f 4f", ("in_shape", "in_cover", "in_coarse_shape", "in_coarse_cover")
 
 
@@ -26,6 +29,22 @@ def surface_of(rows: Table, heights: Table, slope_east: Table, slope_north: Tabl
     surface[..., 0], surface[..., 1], surface[..., 2] = heights, slope_east, slope_north
     surface[..., 3:] = rows[..., k.GREEN : k.BARE + 1]
     return surface
+
+
+def is_inland(surfaces: Table) -> bool:
+    """Whether rows of a fine and a coarse surface have neither crops nor shores."""
+    both = surfaces.reshape(-1, SURFACE)
+    return bool(both[:, FIELDS].max() < 0.47 and both[:, DEPTH].max() < -0.9)
+
+
+def ground_program(view: View, blend_m: tuple[float, float], far: bool, inland: bool) -> Any:
+    """The cheapest variant that will do. The finer presets have no need of so many."""
+    defines = ["FAR"] if far else []
+    if not (far or view.preset.detail):
+        defines += ["INLAND"] * inland + ["SUNNY"] * (not view.gloomy)
+    program = view.program("ground", *defines)
+    set_uniform(program, "blend", blend_m)
+    return program
 
 
 def lattice(level: int, corner: Any, shape: Any) -> Table:

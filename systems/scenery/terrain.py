@@ -1,7 +1,5 @@
 """The land out to the horizon: nested grids that follow the camera, with their woods and towns."""
 
-from typing import Any
-
 import numpy as np
 
 from systems.render.drawable import Drawable
@@ -14,6 +12,7 @@ from systems.scenery import surface as s
 from systems.scenery.backdrop import Backdrop
 from systems.scenery.land import Land
 from systems.scenery.land_kernel import Table
+from systems.scenery.sprites import Sprites
 
 BLEND_FROM = 0.7  # of a level's reach: from here it blends into the next
 HORIZON_DROP_M = 900.0  # the last level has no next, and sinks instead
@@ -28,11 +27,13 @@ def blend_range(preset: Preset, level: int = 0) -> tuple[float, float]:
 class Level:
     """One grid. It moves by blocks, which are the cells of the next level."""
 
-    def __init__(self, context: Any, land: Land, preset: Preset, level: int) -> None:
-        self._context, self._land, self._preset, self._level = context, land, preset, level
+    def __init__(self, atlas: Sprites, land: Land, preset: Preset, level: int) -> None:
+        self._atlas, self._land, self._preset, self._level = atlas, land, preset, level
+        context = atlas.context
         cells = self._cells = preset.land_cells
         self._size_m, blocks = s.cell_m(level), cells // s.RATIO
         self.corner: Table | None = None  # the number of its first point
+        self.origin = [0.0, 0.0, 0.0]  # and its place
         self._points = np.zeros((cells + 1, cells + 1, _FIGURES), np.float32)
         places = s.lattice(level, (0, 0), (cells + 1, cells + 1)).astype(np.float32)
         self._buffer = context.buffer(reserve=self._points.nbytes, dynamic=True)
@@ -50,11 +51,6 @@ class Level:
         self._spheres, self._count = np.zeros((0, 4)), 0
         self.backdrop: Backdrop | None = None
 
-    @property
-    def origin(self) -> Table:
-        assert self.corner is not None
-        return np.append(self.corner * self._size_m, 0.0)
-
     def follow(self, eye: Table) -> bool:
         """Moves if the eye has left the middle block, working out only the points that are new."""
         block_m = s.RATIO * self._size_m
@@ -64,7 +60,7 @@ class Level:
             return False
         side = self._cells + 1
         step = np.array((side, 0)) if self.corner is None else corner - self.corner
-        self.corner = corner
+        self.corner, self.origin = corner, [*(corner * self._size_m).tolist(), 0.0]
         if np.abs(step).sum() >= side:
             self._fill(np.zeros(2, int), np.array((side, side)))
         else:
@@ -77,7 +73,7 @@ class Level:
         self._buffer.write(self._points)
         self._bound_blocks()
         if self._level < s.LEVELS - 1:
-            self.backdrop = Backdrop(self._context, self._preset, self._level, corner, self._points)
+            self.backdrop = Backdrop(self._atlas, self._preset, self._level, corner, self._points)
         return True
 
     def _fill(self, start: Table, shape: Table) -> None:
@@ -108,7 +104,7 @@ class Level:
         self._wanted = wanted.ravel()[self._order]
         self._seen = np.zeros(0, bool)
 
-    def draw(self, view: View) -> None:
+    def _choose_cells(self, view: View) -> int:
         seen = view.visible(self._spheres[:, :3], self._spheres[:, 3]) & self.covered.ravel()
         if seen.tobytes() != self._seen.tobytes():
             corners = self._corners[seen[self._block_of] & self._wanted]
@@ -117,17 +113,20 @@ class Level:
             self._index.write(corners)
             if self.backdrop:
                 self.backdrop.show(seen)
-        if self._count:
-            program = view.program("ground", "FAR") if self._level else view.program("ground")
-            set_uniform(program, "offset", tuple((self.origin - view.eye).tolist()))
-            set_uniform(program, "blend", blend_range(self._preset, self._level))
+        return self._count
+
+    def draw(self, view: View) -> None:
+        if view.kept(self._choose_cells):
+            blend_m = blend_range(self._preset, self._level)
+            program = s.ground_program(view, blend_m, self._level > 0, inland=False)
+            set_uniform(program, "offset", view.offset(self.origin))
             self._ground.draw(program, self._count)
 
 
 class Terrain:
-    def __init__(self, context: Any, land: Land, preset: Preset) -> None:
+    def __init__(self, atlas: Sprites, land: Land, preset: Preset) -> None:
         self._preset = preset
-        self.levels = [Level(context, land, preset, level) for level in range(s.LEVELS)]
+        self.levels = [Level(atlas, land, preset, level) for level in range(s.LEVELS)]
 
     def follow(self, eye: Table) -> bool:
         moved = any([level.follow(eye) for level in self.levels])
