@@ -181,7 +181,7 @@ class GameWindow:
 
     def _settle(self):
         """Runs frames until the game has acted on all the input so far."""
-        self.ask("None", LAUNCH_S, frames=2, settle=True)
+        self.ask("None", LAUNCH_S, frames=3, settle=True)
 
     def key(self, *keys):
         """Taps keys, by xdotool's names: `w`, `semicolon`, `F2`, `Return`, `ctrl+z`."""
@@ -253,6 +253,11 @@ class GameWindow:
     def resize(self, width, height):
         self.xdotool("windowsize", self.window, width, height)
         self.wait(f"shell.window.size == ({width}, {height})")
+
+    def wander(self, seed, steps, patience_s=LAUNCH_S):
+        """`steps` random ones in each screen. Returns the titles of the panels that it came to."""
+        monkey = f"module('tests.support.monkey').Monkey(shell, widgets, frame, {seed})"
+        return self.ask(f"{monkey}.tour({seed}, {steps})", patience_s)
 
     # Ending
 

@@ -151,8 +151,9 @@ class Puppet:
                 pass
         for _ in range(frames):
             self.frame(picture)
+        known = names(self.loop) | {"frame": lambda: self.frame(False)}
         try:
-            return json.dumps({"value": eval(expression, names(self.loop))}, default=str)
+            return json.dumps({"value": eval(expression, known)}, default=str)
         except Exception:
             return json.dumps({"error": traceback.format_exc()})
 

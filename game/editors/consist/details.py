@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # Each attribute's example, and the equipment without which it is not offered
 _TYPED = {
     "load": ("% or t", None),
-    "number": ("or from..to", None),
+    "number": ("7, or 10..99", None),
     "tags": ("none", None),
     "durability": ("1", None),
     "fuel": ("100%", EngineSpec),
@@ -135,7 +135,7 @@ class Details:
             if group.file:
                 imgui.same_line()
                 if widgets.button("Edit segment"):
-                    editor.open_file(group.file)
+                    editor.open_file(group.file, keep=True)
         count = self._entry(
             "Repeat", str(group.entry.count), lambda n: whole_of(n, 0, MAX_TRAIN_CARS)
         )

@@ -145,10 +145,16 @@ class ConsistEditor(Editor):
             rows[:1] = [replace(row, above=old.above, after=old.after) for row in rows[:1]]
             self.splice(self.selected, self.selected + 1, rows)
 
-    def open_file(self, file: str) -> None:
-        """Opens another editor over this one."""
+    def open_file(self, file: str, keep: bool = False) -> None:
+        """Opens another editor. This one stays under it if it has changes, or with `keep`."""
         draft = Draft(self.draft.content, EDITOR, editable_file(file))
-        self.shell.later(lambda: self.shell.open(ConsistEditor(self.shell, draft, file)))
+
+        def job() -> None:
+            other = self.shell.open(ConsistEditor(self.shell, draft, file))
+            if not (keep or self.has_changes or other is self):
+                self.close()
+
+        self.shell.later(job)
 
     def refresh(self) -> None:
         """Reads the rail yard again, since a file that this one uses may have been saved."""

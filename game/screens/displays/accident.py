@@ -1,9 +1,11 @@
 """After a derailment or collision: what happened, why, and how to go on."""
 
 import esper
+from imgui_bundle import imgui
 
 from components.motion import Wreck
 from components.train import Train
+from components.view import Camera
 from components.world import Outcome, Player
 from game.screens.places import room_for
 from game.shell import theme, widgets
@@ -31,9 +33,10 @@ LESSONS = {
 
 class Accident(Panel):
     title = "What happened"
-    size = (31, 0)
-    anchor = (0.5, 1.0)
-    needs_game = True
+    size = (29.5, 0)
+    anchor = (1.0, 1.0)
+    needs_game = takes_escape = True
+    flags = imgui.WindowFlags_.no_title_bar
 
     def draw(self) -> None:
         outcome, train = resource(Outcome), resource(Player).train
@@ -43,7 +46,8 @@ class Accident(Panel):
         with theme.font(1.5, bold=True):
             widgets.text(TITLES[outcome.ended], theme.DANGER)
         widgets.text(outcome.why.rstrip(".") + ".")
-        if lesson := LESSONS.get(_first_cause(train)):
+        first = _first_wreck(train)
+        if first and (lesson := LESSONS.get(first[1].cause)):
             widgets.note(lesson)
         pressed = widgets.buttons("Retry from before", "Put back on the rails", "Look around")
         if pressed == "Retry from before":
@@ -61,10 +65,11 @@ class Accident(Panel):
             use_camera(self.shell, "cab")
 
 
-def _first_cause(train: int) -> str:
+def _first_wreck(train: int) -> tuple[int, Wreck] | None:
+    """The car that left the rails first, and how."""
     cars = esper.component_for_entity(train, Train).cars
-    wrecks = [wreck for car in cars if (wreck := esper.try_component(car, Wreck))]
-    return min(wrecks, key=lambda wreck: wreck.time_s).cause if wrecks else ""
+    wrecks = [(car, wreck) for car in cars if (wreck := esper.try_component(car, Wreck))]
+    return min(wrecks, key=lambda found: found[1].time_s, default=None)
 
 
 def is_wrecked(shell: Shell) -> bool:
@@ -77,7 +82,9 @@ class AccidentWatch:
 
     def update(self, dt_s: float) -> None:
         shell, before, self._wrecked = self.shell, self._wrecked, is_wrecked(self.shell)
-        if self._wrecked and not before:
+        if self._wrecked and not before and not (shell.app and shell.app.refusal):  # nor a replay
             shell.pacer.rate = 1
             use_camera(shell, "chase")
+            if (train := resource(Player).train) and (first := _first_wreck(train)):
+                resource(Camera).car = first[0]
             shell.open(Accident(shell))

@@ -8,6 +8,7 @@ from components.route import Route
 from components.world import Clock, Notice, Outcome, Player, Recording
 from game.formats.values import format_time
 from game.screens.displays import handles, track_monitor
+from game.screens.displays.accident import TITLES as ACCIDENTS
 from game.screens.displays.sketch import CENTRE, RIGHT, Redrawn, Sketch
 from game.screens.displays.units import Units
 from game.screens.pause import PauseMenu
@@ -127,7 +128,8 @@ def notices_of(shell: Shell) -> Callable[[App], None]:
     """What makes a game's notices into toasts: those about the player's train, or about none."""
 
     def tell(notice: Notice) -> None:
-        if notice.train in (0, resource(Player).train):
+        has_card = notice.kind in ACCIDENTS and notice.text == resource(Outcome).why
+        if notice.train in (0, resource(Player).train) and not has_card:
             shell.toast(notice.text, theme.DANGER if notice.kind in GRAVE_NOTICES else theme.INFO)
 
     return lambda app: app.on(Notice, tell)

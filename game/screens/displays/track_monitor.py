@@ -110,7 +110,8 @@ def _limits(
     steps, free_x, before = [], 0.0, changes[0][1]
     for (start_m, limit), end_m in zip(changes, ends, strict=True):
         steps += [(_x(start_m), y(limit)), (_x(end_m), y(limit))]
-        x = min(_x(start_m) + 0.15, _RIGHT - 0.55)
+        x = _x(start_m) + 0.15
+        x -= 1.3 * (x > _RIGHT - 0.9)  # before its step, if there is no room after
         if x >= free_x or limit < before:
             x, colour = max(x, free_x), theme.WARNING if limit < before else theme.TEXT
             figure = units.figure(limit, "km/h")

@@ -24,7 +24,7 @@ _INFO = {field.name: info_of(field) for field in fields(Settings)}
 
 class Options(Panel):
     title = "Options"
-    size = (36, 26)
+    size = (38, 28)
     pauses = True
 
     def __init__(self, shell: Shell) -> None:

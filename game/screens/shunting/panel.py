@@ -31,7 +31,7 @@ WALK_KM = 3.0
 
 class ShuntingPanel(Panel):
     title = "Shunting"
-    size = (46, 16.5)
+    size = (46, 17.2)
     anchor = (0.5, 1.0)
     needs_game = takes_escape = True
 

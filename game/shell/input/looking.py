@@ -32,6 +32,7 @@ def use_camera(shell: Shell, mode: str = "") -> None:
     camera = resource(Camera)
     camera.mode, camera.zoom = mode or camera.mode, shell.settings.zoom
     camera.look_yaw_rad = camera.look_pitch_rad = 0.0
+    camera.car = 0
 
 
 def _follow_motions(shell: Shell, driving: Driving, dt_s: float) -> None:

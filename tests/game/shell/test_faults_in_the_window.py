@@ -1,7 +1,6 @@
 """What the window survives."""
 
 import os
-import random
 import subprocess
 import sys
 
@@ -86,56 +85,7 @@ def meet_an_error(game, home):
     game.wait("not shell.panels.screen and app is not None")
 
 
-KEYS = [
-    *"wsadxqgz12360",
-    "space",
-    "Tab",
-    "Return",
-    "Delete",
-    "Up",
-    "Down",
-    "minus",
-    "ctrl+z",
-    "F11",
-]
-# These would end the run, or lead a file picker out of the test's own folder.
-AVOIDED = ("Quit", "Up")
-
-
-def wander(game, chance, steps):
-    for _ in range(steps):
-        picking = "type(shell.panels.dialog).__name__ == 'FilePicker'"
-        boxes, in_picker = game.ask(f"[b for n, b, _ in widgets if n not in {AVOIDED}], {picking}")
-        boxes = [box for box in boxes if box[1] > 20] or [(0, 30, *SMALL)]  # below the menu bar
-        left, top, right, bottom = chance.choice(boxes)
-        place = round(chance.uniform(left, right)), round(chance.uniform(top, bottom))
-        roll = chance.random()
-        if in_picker:
-            game.key("Escape")
-        elif roll < 0.6:
-            game.xdotool("mousemove", *place, "click", chance.choice((1, 1, 1, 1, 3, 4, 5)))
-        elif roll < 0.9:
-            game.xdotool("key", chance.choice(KEYS))
-        else:
-            game.xdotool("type", "--", chance.choice(("-1", "1e9", "%s##", "0,5")))
-        game.frames(1)
-
-
-def random_run(game, seed, steps):
-    """Opens each menu item in turn, and presses and clicks at random in what appears."""
-    chance = random.Random(seed)
-    for name in game.ask("[name for name in shell.menus.actions if name != 'quit']"):
-        before = game.ask("len(shell.panels.open)")
-        action = f"shell.menus.actions[{name!r}]"
-        game.ask(f"shell.attempt({action}.call) if {action}.is_enabled else None")
-        if game.ask("len(shell.panels.open)") > before:
-            wander(game, chance, steps)
-        game.check_logs()
-        game.ask("[shell.end_test_drive(), *(panel.close() for panel in shell.panels.open[:])]")
-        if game.ask("app is None"):
-            game.ask("shell.start(module('game.setup').Setup(route='test-track', train='hst'))")
-
-
 def test_random_keys_and_clicks_through_every_screen_raise_nothing(tmp_path):
-    with GameWindow(*LIGHT_ENGINE, size=SMALL, environment={"HOME": str(tmp_path)}) as game:
-        random_run(game, seed=1, steps=8)
+    with GameWindow(size=SMALL, environment={"HOME": str(tmp_path)}) as game:
+        titles = game.wander(seed=0, steps=6)
+    assert {"Options", "Help", "Train Consist", "Shunting", "Library", "Jump to"} <= set(titles)
