@@ -56,6 +56,7 @@ def document(text, file="harbour-line/mine.activity"):
         app, Draft(app.content, "timetable", f"routes/{file}")
     )
     opened.write(text)
+    opened.refresh()
     return opened
 
 

@@ -1,0 +1,68 @@
+"""Writing a timetable from nothing in the real window, as the guide does."""
+
+EDITOR = "shell.panels.screen"
+
+
+def on_graph(game, time_s, km):
+    return tuple(game.ask(f"(lambda p: (p.real, p.imag))({EDITOR}.graph.pixel({time_s}, {km}))"))
+
+
+def on_line(game, symbol, share=0.5):
+    """A place in the window on a train's line."""
+    path = f"next(p for p in {EDITOR}.document.paths if p.service.symbol == {symbol!r})"
+    at = "(lambda p, n: (p.times_s[int(n * len(p.kms))], p.kms[int(n * len(p.kms))]))"
+    return on_graph(game, *game.ask(f"{at}({path}, {share})"))
+
+
+def pick(game, label, start):
+    """From a drop-down list, the option that starts with these words, scrolling to it."""
+    game.click(label)
+    whole = "[name for name, (_, top, _, bottom), _ in widgets if bottom - top > 12]"
+    found = f"next((name for name in {whole}[::-1] if name.startswith({start!r})), '')"
+    for wheel in [4] * 4 + [5] * 8:
+        if name := game.ask(found):
+            return game.click(name)
+        game.click(
+            game.ask("[n for n, _, window in widgets if 'Combo' in window][5]"),
+            button=wheel,
+            repeat=3,
+        )
+    raise AssertionError(f"{label} has no option {start}")
+
+
+def write_timetable(game, route, consist, ends, loop, shot=lambda name: None):
+    """Two trains that cross at a loop. Leaves it saved, with the editor open.
+
+    The player's is 2A01, which is `consist`; both are given as their lists show them.
+    """
+    game.menu("Edit/Timetable Editor")
+    game.fill("Name", "Market day")
+    pick(game, "Route", route)
+    game.click("Create")
+    pick(game, "Consist", consist)
+    game.click(loop)
+    shot("stops")
+    game.click("Work out the times")
+
+    game.click("Add a train")
+    pick(game, "Consist", "Light engine")
+    pick(game, "From", ends[1])
+    pick(game, "To", ends[0])
+    game.fill("Departs", "08:02")
+    game.click("Work out the times")
+    game.see("2A01 and 2A02 need the same track")
+    game.click("All trains")
+    shot("conflict")
+
+    game.click(on_line(game, "2A01", 0.2))
+    game.fill("Depart", "08:06", enter=True, index=1)
+    game.click("Work out the times")
+    game.see("No conflicts")
+    game.click("All trains")
+    shot("crossing")
+
+    game.click("Session")
+    game.fill("Briefing", "Wait in the loop for the light engine.")
+    game.key("ctrl+s")
+    game.see("Saved")
+    return game.ask(f"{EDITOR}.document.file")
