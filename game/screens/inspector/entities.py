@@ -68,9 +68,9 @@ class EntityBrowser:
     def _find(self) -> list[int]:
         def text(entity: int) -> str:
             parts: tuple[Any, ...] = esper.components_for_entity(entity)
-            return (
-                f"{entity} {title_of(entity)} {' '.join(type(p).__name__ for p in parts)}".lower()
-            )
+            names = [p.vehicle.id if isinstance(p, Car) else "" for p in parts]
+            names += [type(p).__name__ for p in parts]
+            return f"{entity} {title_of(entity)} {' '.join(names)}".lower()
 
         words = self.search.lower().split()
         entities = sorted(esper.get_entities())
@@ -79,14 +79,15 @@ class EntityBrowser:
         )
 
     def _list(self) -> None:
+        if not self._matches:
+            imgui.text_disabled("Nothing matches.")
         clipper = imgui.ListClipper()
         clipper.begin(len(self._matches))
         while clipper.step():
             for entity in self._matches[clipper.display_start : clipper.display_end]:
                 title = title_of(entity) if esper.entity_exists(entity) else "(gone)"
-                if imgui.selectable(f"{widgets.plain(title)}##{entity}", entity == self.selected)[
-                    0
-                ]:
+                label = f"{widgets.plain(title)}##{entity}"
+                if imgui.selectable(label, entity == self.selected)[0]:
                     self.selected = entity
 
     def _components(self, app: App) -> None:
