@@ -10,6 +10,7 @@ class Problem:
     file: str
     line: int  # 0 where no one line is at fault
     cause: str
+    minor: bool = False  # the file works in spite of it, so it may be exported and installed
 
     def __str__(self) -> str:
         where = f"{self.file}:{self.line}" if self.line else self.file

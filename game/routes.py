@@ -9,7 +9,7 @@ import numpy as np
 from components.problems import ContentError
 from components.route import Route, Timetable
 from game.formats.ini import read_ini
-from game.formats.posts import read_calls
+from game.formats.posts import MAX_POSTS, read_calls
 from game.formats.route_source import RouteSource, read_source
 from game.formats.tables import read_rows
 from game.formats.text import fold, read_text, suggest
@@ -146,7 +146,7 @@ def load_timetable(content: Content, route: Route, name: str) -> Timetable:
 
 def read_timetable(path: Path, route: Route | None = None) -> Timetable:
     """With a route, every kilometre must be on it."""
-    calls = read_calls(read_rows(path))
+    calls = read_calls(read_rows(path, MAX_POSTS))
     if not calls:
         raise ContentError(path, 0, "a timetable needs rows of `km, location`, with optional times")
     if route:

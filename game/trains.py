@@ -8,7 +8,7 @@ from components.consist import ConsistSpec, TrainPlan
 from components.problems import ContentError
 from components.vehicle import Vehicle
 from game.formats.consists.entries import Reference
-from game.formats.consists.finding import CON, CONSIST, CONSIST_FOLDERS, Finder
+from game.formats.consists.finding import CON, CONSIST, CONSIST_FOLDERS, TRAIN, YARD, Finder
 from game.formats.consists.listings import read_listing
 from game.formats.consists.loader import ConsistLoader
 from game.formats.msts.stock import STOCK_SUFFIXES
@@ -102,9 +102,11 @@ def train_files(content: Content) -> list[str]:
 
 
 def list_trains(content: Content) -> list[TrainEntry]:
-    """Every consist that can be chosen. A faulty one is listed too, and fails when it is."""
-    entries = []
-    for file in train_files(content):
+    """Every consist and train of the rail yard. A faulty one is listed too, and fails if chosen."""
+    entries, files = [], train_files(content)
+    ids = {content_key(_id_of(file)) for file in files}
+    files += [file for file in content.names(YARD, TRAIN) if content_key(_id_of(file)) not in ids]
+    for file in files:
         try:
             path = content.find(file)
             title = read_listing(path).name if path else ""

@@ -4,7 +4,7 @@ import posixpath
 from pathlib import Path
 
 from components.problems import ContentError, Problem
-from game.formats.posts import read_landmarks, read_profile
+from game.formats.posts import MAX_POSTS, read_landmarks, read_profile
 from game.formats.route_source import LANDMARKS, PROFILE, RouteSource, leaves_folder
 from game.formats.survey import read_survey
 from game.formats.tables import read_rows
@@ -26,9 +26,9 @@ def check(app: App, path: Path) -> list[Problem] | None:
         return []
     own = content_key(path.name)
     if own == LANDMARKS:
-        read_landmarks(read_rows(path))
+        read_landmarks(read_rows(path, MAX_POSTS))
     elif own == PROFILE:
-        read_profile(read_rows(path))
+        read_profile(read_rows(path, MAX_POSTS))
     elif own.startswith("survey"):
         read_survey(read_rows(path), str(path))
     elif not (owner and _is_survey_of(app, owner, own)):

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from components.problems import Problem, raise_any
-from game.formats.text import fold, read_text
+from game.formats.text import MAX_PROBLEMS, fold, lines_of, read_text
 
 MAX_INI_BYTES = 4 * 1024 * 1024
+MAX_INI_LINES = 100_000
 _HEADER = re.compile(r"\s*\[([^\]]*)\][\s,]*([;#].*|//.*)?")
 _ENTRY = re.compile(r"(\s*([^=:\t]*[^=:\s])(?:\s*[=:]|\ *\t)\s*)(.*)")
 # A spreadsheet quotes a line that holds its separator, and pads every line with empty cells.
@@ -45,7 +46,7 @@ def parse_ini(text: str, file: str) -> list[IniSection]:
     """The sections in order. Lines above the first that are not entries are a title."""
     sections: list[IniSection] = []
     problems = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines_of(text, file, MAX_INI_LINES), 1):
         line = _unquoted(line.strip())
         if not line.strip(",;\t") or line.startswith((";", "#", "//")):
             continue
@@ -61,7 +62,7 @@ def parse_ini(text: str, file: str) -> list[IniSection]:
             entries[fold(key)] = Entry(key, _split_comment(entry[3])[0], file, number)
         else:
             problems.append(Problem(file, number, f"expected `key = value`, not '{line[:40]}'"))
-        if len(problems) >= 50:
+        if len(problems) >= MAX_PROBLEMS:
             break
     raise_any(problems)
     return sections

@@ -16,6 +16,7 @@ from game.formats.text import fold, suggest
 
 MAX_JSON_BYTES = 2 * 1024 * 1024
 MAX_BRACKETS = 200
+MAX_VALUES = 50_000
 NOTE_KEYS = ("comment", "comments", "description", "note", "notes", "author", "$schema")
 # A file name in a comment may share its line with the opening bracket.
 BLANK = re.compile(r"(?:[\s\ufeff]+|\A//\s*\S+-or(?=\s+\{)|//[^\n]*|/\*.*?\*/)*+", re.DOTALL)
@@ -98,6 +99,7 @@ class _Parser:
     def __init__(self, text: str, file: str) -> None:
         self.text, self.file = text, file
         self.token, self.line, self.start, self.end, self.before = "", 1, 0, 0, 0
+        self.values = 0
         self.advance()
 
     def advance(self) -> None:
@@ -123,6 +125,9 @@ class _Parser:
         if depth > MAX_BRACKETS:
             cause = f"brackets are nested over the limit of {MAX_BRACKETS} levels"
             raise ContentError(self.file, self.line, cause)
+        self.values += 1
+        if self.values > MAX_VALUES:
+            raise ContentError(self.file, 0, f"has more than the limit of {MAX_VALUES:,} values")
         node = Node(None, self.file, self.line, self.start, self.end, key)
         if self.token == "[":
             node.value = [self.value(depth + 1, key) for _ in self._entries("]")]

@@ -21,6 +21,7 @@ from game.formats.text import read_text
 
 MAX_MAP_BYTES = 64 * 1024 * 1024
 MAX_POINTS = 1_000_000
+MAX_PARTS = 5_000_000  # counted before parsing, which takes memory for each
 Tags = dict[str, str]
 
 
@@ -50,6 +51,8 @@ def read_map(path: Path) -> MapFile:
     """The kind of file is known by its content."""
     found = MapFile(str(path))
     text = _unzipped(path) if zipfile.is_zipfile(path) else read_text(path, MAX_MAP_BYTES)
+    if sum(map(text.count, "<[{,")) > MAX_PARTS:
+        raise ContentError(path, 0, f"has more than the limit of {MAX_PARTS:,} tags and numbers")
     start = text.lstrip()[:1]
     try:
         if start == "<":
@@ -60,7 +63,9 @@ def read_map(path: Path) -> MapFile:
             _read_table(text, found)
     except json.JSONDecodeError as error:
         raise ContentError(path, error.lineno, f"is not valid JSON: {error.msg}") from None
-    except (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError):
+    except RecursionError:
+        raise ContentError(path, 0, "has brackets that are nested too deeply") from None
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise ContentError(path, 0, "has a line or a point whose position is not numbers") from None
     _check(found)
     return found
@@ -163,6 +168,8 @@ def _read_gpx(root: ElementTree.Element, found: MapFile) -> None:
 
 def _read_kml(root: ElementTree.Element, found: MapFile) -> None:
     for placemark in root.iter("Placemark"):
+        if placemark.find(".//Placemark") is not None:
+            continue
         tags = {"name": placemark.findtext("name", "")}
         for positions in _kml_positions(placemark):
             found.add(positions, tags)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from game.formats.ini import parse_ini
-from game.formats.posts import Mark, ProfilePoint, read_landmarks, read_profile
+from game.formats.posts import MAX_POSTS, Mark, ProfilePoint, read_landmarks, read_profile
 from game.formats.route_file import RouteSpec, Work, read_works
 from game.formats.survey import Survey, in_metres, read_survey
 from game.formats.tables import TableRow, parse_rows
@@ -55,7 +55,7 @@ def leaves_folder(name: str) -> bool:
 
 
 def _rows(found: tuple[str, str] | None) -> list[TableRow]:
-    return parse_rows(*found) if found else []
+    return parse_rows(*found, MAX_POSTS) if found else []
 
 
 @lru_cache(maxsize=4)  # the editor reads the route again after every change to any of its files

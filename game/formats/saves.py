@@ -16,6 +16,7 @@ from systems.core.snapshot import Snapshot
 SAVE_VERSION = 1
 SAVE_SUFFIX = ".save"
 MAX_SAVE_BYTES = 256 * 1024 * 1024  # unpacked
+MAX_SAVE_VALUES = 10_000_000
 _HEADER = "globalrail-save.json"
 
 
@@ -47,7 +48,7 @@ def read_save(path: Path) -> tuple[Snapshot, dict[str, Any]]:
                 raise ContentError(path, 0, "is a zip file, but not a saved game")
             if sum(member.file_size for member in archive.infolist()) > MAX_SAVE_BYTES:
                 raise ContentError(path, 0, f"unpacks past the limit of {MAX_SAVE_BYTES >> 20} MB")
-            header = json.loads(archive.read(_HEADER))
+            header = _parsed(archive.read(_HEADER))
             if header["version"] > SAVE_VERSION:
                 raise ContentError(path, 0, "was saved by a newer GlobalRail; update to open it")
             arrays = {
@@ -55,12 +56,18 @@ def read_save(path: Path) -> tuple[Snapshot, dict[str, Any]]:
                 for name in archive.namelist()
                 if name.startswith("arrays/")
             }
-            return Snapshot(json.loads(archive.read("world.json")), arrays), header
+            return Snapshot(_parsed(archive.read("world.json")), arrays), header
     except (
         zipfile.BadZipFile, zlib.error, EOFError, KeyError, MemoryError, OSError, RuntimeError,
         TypeError, ValueError,
     ) as error:  # fmt: skip
         raise damaged(path, error) from error
+
+
+def _parsed(data: bytes) -> Any:
+    if data.count(b"[") + data.count(b"{") + data.count(b",") > MAX_SAVE_VALUES:
+        raise ValueError(f"it has more than the limit of {MAX_SAVE_VALUES:,} values")
+    return json.loads(data)
 
 
 def damaged(path: Path, error: Exception) -> ContentError:

@@ -12,7 +12,7 @@ from components.fields import FieldInfo, info_of, key_of
 from components.problems import Problem, raise_any
 from components.units import from_si
 from game.formats.ini import Entry, IniSection
-from game.formats.text import fold, suggest
+from game.formats.text import MAX_PROBLEMS, fold, suggest
 from game.formats.values import format_number, parse_flag, parse_number, parse_numbers, split_list
 
 T = TypeVar("T")
@@ -41,6 +41,8 @@ def read_spec(section: IniSection, spec: type[T], resolve: PathResolver | None =
     values: dict[str, Any] = {}
     problems = []
     for folded, entry in section.entries.items():
+        if len(problems) >= MAX_PROBLEMS:
+            raise_any(problems)
         field = by_key.get(folded) or by_name.get(folded) or by_key.get("*")
         if field is None:
             near = suggest(entry.key, map(key_of, spec_fields))

@@ -20,6 +20,7 @@ _SHARED = {
 _METRES = {"x": ("east", "easting"), "y": ("north", "northing"), **_SHARED}
 _DEGREES = {"x": ("lon", "long", "lng", "longitude"), "y": ("lat", "latitude"), **_SHARED}
 _HEADING = re.compile(r"(.*?)(?:\s*[(\[]\s*(.*?)\s*[)\]]|[_ ](m|km|ft|deg))?", re.IGNORECASE)
+_ANGLES = {"x": "longitude", "y": "latitude"}
 _RANGES = {"x": 1e8, "y": 1e8, "z": 9000.0, "radius": 1e6}
 
 
@@ -111,6 +112,11 @@ def _look_like_degrees(table: list[TableRow]) -> bool:
     return max(map(abs, ends)) <= 180 and math.dist(ends[:2], ends[2:]) < 30 and any(ends[:2])
 
 
+def _degrees(row: TableRow, column: str) -> float:
+    named = replace(row, cells=(row.text(column),), columns={_ANGLES[column]: 0})
+    return math.degrees(named.number(_ANGLES[column], "deg"))
+
+
 def _number(row: TableRow, column: str, unit: str, most: float) -> float:
     text = row.text(column)
     if column not in "xy" and text in ("", "-"):
@@ -120,9 +126,9 @@ def _number(row: TableRow, column: str, unit: str, most: float) -> float:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        value = row.number(column, unit) if unit else math.degrees(row.number(column, "deg"))
+        value = row.number(column, unit) if unit else _degrees(row, column)
     if abs(value) > most:
-        name = column if unit else {"x": "longitude", "y": "latitude"}[column]
+        name = column if unit else _ANGLES[column]
         hint = "" if unit else "; head the columns `x,y` if they are metres"
         raise ContentError(row.file, row.line, f"{name}: {text} is beyond ±{most:,.0f}{hint}")
     return value

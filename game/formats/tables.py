@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from components.problems import ContentError
-from game.formats.text import fold, read_text
+from game.formats.text import fold, lines_of, read_text
 from game.formats.values import parse_number
 
 MAX_ROWS = 500_000
+MAX_CELLS = 5_000_000
 MAX_TITLE_ROWS = 30
+ROW_COMMENT = re.compile(r'(?<!\s)\s++#(\s[^"]*+)?$')
 # What a spreadsheet writes in place of a number: #REF!, #N/A, #####
 _ERROR_CELL = re.compile(r'"?#([A-ZÀ-Ý/0¡¿]+[!?]|N/?[AVD]|#{2,})"?[,;\t|]')
 
@@ -42,19 +44,19 @@ class TableRow:
         return ContentError(self.file, self.line, cause)
 
 
-def read_rows(path: Path) -> list[TableRow]:
-    return parse_rows(read_text(path), str(path))
+def read_rows(path: Path, most: int = MAX_ROWS) -> list[TableRow]:
+    return parse_rows(read_text(path), str(path), most)
 
 
-def parse_rows(text: str, file: str) -> list[TableRow]:
+def parse_rows(text: str, file: str, most: int = MAX_ROWS) -> list[TableRow]:
     """The rows that hold something, split at tabs, semicolons, commas, bars or spaces.
 
     `#` starts a comment, at the start of a line or between spaces.
     """
-    lines = [_uncommented(line) for line in text.split("\n")]
-    if len(lines) > MAX_ROWS:
-        raise ContentError(file, 0, f"has more than the limit of {MAX_ROWS:,} rows")
+    lines = [_uncommented(line) for line in lines_of(text, file, most)]
     separator = _separator(lines)
+    if text.count(separator) > MAX_CELLS:
+        raise ContentError(file, 0, f"has more than the limit of {MAX_CELLS:,} cells")
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
     reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
@@ -130,7 +132,7 @@ def _inert(cell: object) -> object:
 def _uncommented(line: str) -> str:
     if re.match(r'\s*("?#(?!\w)|#|//|;\s+[^\W\d]|sep=.\s*$)', line):
         return line if _ERROR_CELL.match(line) else ""
-    return re.sub(r'\s+#(\s[^"]*)?$', "", line)
+    return ROW_COMMENT.sub("", line) if "#" in line else line
 
 
 def _separator(lines: list[str]) -> str:
@@ -138,7 +140,7 @@ def _separator(lines: list[str]) -> str:
     sample = [re.sub(r'"[^"]*"', "x", line.strip()) for line in lines[:400] if line.strip()]
     for separator in "\t;|,":
         if 2 * sum(separator in line for line in sample) >= len(sample) > 0:
-            decimal = re.compile(r"[+-]?\d+(,\d+)?\s+[^\s,]((?!,\D|\D,).)*")
+            decimal = re.compile(r"[+-]?\d+(,\d+)?\s++[^\s,]((?!,\D|\D,).)*")
             spaced = sum(bool(decimal.fullmatch(line)) for line in sample)
             return " " if separator == "," and 2 * spaced > len(sample) else separator
     return " "

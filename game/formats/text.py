@@ -13,6 +13,8 @@ import charset_normalizer
 from components.problems import ContentError
 
 MAX_TEXT_BYTES = 32 * 1024 * 1024
+MAX_LINE = 100_000
+MAX_PROBLEMS = 50  # after which a reader stops looking for more
 _JOINERS = re.compile(r"[\s_\-\u2010-\u2014]+")
 
 
@@ -37,6 +39,17 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     if match is None or "\0" in str(match):
         raise ContentError(path, 0, "is not a text file in UTF-8, UTF-16 or Windows-1252")
     return re.sub(r"\r+\n?", "\n", str(match).lstrip("\ufeff"))
+
+
+def lines_of(text: str, file: str, most: int) -> list[str]:
+    """Refuses too many lines, or too long a one, before any is looked at."""
+    if text.count("\n") > most:
+        raise ContentError(file, 0, f"has more than the limit of {most:,} lines")
+    lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > MAX_LINE:
+        cause = f"this line is longer than the limit of {MAX_LINE:,} characters"
+        raise ContentError(file, lines.index(longest) + 1, cause)
+    return lines
 
 
 def write_atomic(path: Path, data: bytes | str) -> None:

@@ -6,7 +6,7 @@ from components.problems import Problem
 from components.route import Landmark, Platform, SignalSite
 from game.formats.route_file import HEADINGS, SIDES, Work
 from game.formats.route_source import LANDMARKS, PROFILE, RouteSource
-from game.formats.text import fold, suggest
+from game.formats.text import MAX_PROBLEMS, fold, suggest
 from game.laying.ways import Way, Ways
 
 OFF_THE_END_M = 50.0  # a post rounded up past a buffer stop still means the end of the track
@@ -70,7 +70,7 @@ def landmarks(
     for point in named:
         if not source.marks:
             wanted.append((point.row, point.landmark, point.km, "place", ways.all[0].name))
-        elif fold(point.landmark) not in listed:
+        elif fold(point.landmark) not in listed and len(problems) < MAX_PROBLEMS:
             near = suggest(point.landmark, (mark.name for mark in source.marks))
             problems += point.row.error(f"'{point.landmark}' is not in {LANDMARKS}{near}").problems
     found = []

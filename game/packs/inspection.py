@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from components.problems import ContentError, Problem
 from game.checking import check_file
-from game.formats.consists.loader import STOOD_IN
 from game.packs.archive import is_pack_folder
 from game.packs.manifest import read_manifest
 from game.worlds import scratch_world
@@ -42,9 +42,10 @@ def problems_of(
     def renamed(text: str) -> str:
         return text.replace(f"{pack}{os.sep}", prefix)
 
-    return list(dict.fromkeys(Problem(renamed(p.file), p.line, renamed(p.cause)) for p in problems))
+    return list(
+        dict.fromkeys(replace(p, file=renamed(p.file), cause=renamed(p.cause)) for p in problems)
+    )
 
 
 def blocking(problems: list[Problem]) -> list[Problem]:
-    """A consist for MSTS stock that is not installed still works, with stand-ins."""
-    return [problem for problem in problems if not problem.cause.endswith(STOOD_IN)]
+    return [p for p in problems if not p.minor and not p.cause.startswith("the cab has no item")]

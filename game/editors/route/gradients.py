@@ -7,6 +7,7 @@ from game.editors.route.document import Laid, RouteDocument
 from game.formats.posts import ProfilePoint
 from game.formats.route_file import MAIN
 from game.formats.route_source import PROFILE
+from game.formats.tables import ROW_COMMENT
 from game.formats.values import format_number
 
 Row = tuple[float, str, float | None]  # km, landmark, height
@@ -82,7 +83,7 @@ def set_profile_rows(document: RouteDocument, rows: Mapping[int, list[Row]]) -> 
 
 
 def _bare(line: str) -> str:
-    return re.sub(r'\s+#(\s[^"]*)?$', "", line)
+    return ROW_COMMENT.sub("", line)
 
 
 def _with_heights(laid: Laid) -> list[ProfilePoint]:

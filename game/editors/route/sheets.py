@@ -6,11 +6,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from game.formats.tables import TableRow, parse_rows, plain_text
+from game.formats.tables import ROW_COMMENT, TableRow, parse_rows, plain_text
 from game.formats.values import format_number
 
 Cells = Mapping[str, str | float | None]
-_COMMENT = re.compile(r'\s+#(\s[^"]*)?$')
 
 
 class Sheet:
@@ -53,7 +52,7 @@ class Sheet:
             self.set(number, cells)
 
     def set(self, line: int, cells: Cells) -> None:
-        comment = _COMMENT.search(self._lines[line][0])
+        comment = ROW_COMMENT.search(self._lines[line][0])
         row = self._joined(self._filled(self._cells[line], cells))
         self._lines[line][0] = row + (comment[0] if comment else "")
 

@@ -3,23 +3,20 @@
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
-from components.consist import MAX_LEVELS, ConsistItem, ConsistSpec, SegmentSpec
+from components.consist import MAX_LEVELS, MAX_TRAIN_CARS, ConsistItem, ConsistSpec, SegmentSpec
 from components.problems import ContentError, Problem
 from components.vehicle import Vehicle
 from game.formats.consists.entries import Entry, Listing, Reference
 from game.formats.consists.finding import LISTING_SUFFIXES, TRAIN, YARD, Finder, is_msts_stock
 from game.formats.consists.listings import read_listing
 from game.formats.msts.stock import STOCK_SUFFIXES, read_stock, stand_in
-from game.formats.text import fold, suggest
+from game.formats.text import MAX_PROBLEMS, fold, suggest
 from game.formats.vehicles import load_vehicle, vehicle_files
 from game.home import profiles
 from systems.consist.expansion import merge_attributes
 from systems.consist.tree import make_segment, most_cars
 from systems.core.app import App
 from systems.core.content import content_key
-
-STOOD_IN = "a stand-in takes its place"
-MAX_UNKNOWN = 50  # listed in one message
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,6 +106,9 @@ class ConsistLoader:
         if self._depth >= MAX_LEVELS:
             cause = f"segments are nested over the limit of {MAX_LEVELS} levels"
             raise ContentError(file, listing.line, cause)
+        if len(listing.entries) > MAX_TRAIN_CARS:
+            cause = f"lists {len(listing.entries)} items; the limit is {MAX_TRAIN_CARS} cars"
+            raise ContentError(file, listing.line, cause)
         holders: list[Listing | Entry] = [listing, *listing.entries]
         for holder in holders:
             for key, value in holder.attributes.items():
@@ -125,7 +125,7 @@ class ConsistLoader:
             type, pairs = "list", _first_usable(pairs)
         unknown = tuple(dict.fromkeys(p for _, loaded in pairs for p in loaded.unknown))
         if unknown:
-            return Loaded(None, unknown[:MAX_UNKNOWN])
+            return Loaded(None, unknown[:MAX_PROBLEMS])
         items = [
             ConsistItem(
                 loaded.source,
@@ -182,8 +182,10 @@ class ConsistLoader:
         if key not in self._stand_ins:
             self._stand_ins[key] = stand_in(self.app, *key)
         where = reference.profile or path.parent.name
-        cause = f"{name} is absent{f' from {where}' * bool(where)}; {STOOD_IN}"
-        return Loaded(self._stand_ins[key], absent=((name, replace(problem, cause=cause)),))
+        cause = f"{name} is absent{f' from {where}' * bool(where)}; a stand-in takes its place"
+        return Loaded(
+            self._stand_ins[key], absent=((name, replace(problem, cause=cause, minor=True)),)
+        )
 
     def _explained(self, problem: Problem) -> str:
         """Adds the nearest name, which is too slow to look for on paths that fallbacks skip."""

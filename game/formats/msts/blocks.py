@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from systems.core.content import child
 MAX_MSTS_BYTES = 4 * 1024 * 1024  # a file with all that it includes
 MAX_INCLUDES = 200
 MAX_DEPTH = 200
+MAX_TOKENS = 200_000
 _TOKEN = re.compile(r'([()])|"((?:[^"\\]|\\.)*+)"?|((?:[^\s()"\\]|\\\S?)++)"?', re.DOTALL)
 _ESCAPES = {"n": "\n", "t": "\t"}
 # How many items at the start of a block are names, in which `#` and `_` start no comment
@@ -108,7 +110,7 @@ class _Reader:
                 block.words.append(self._joined(token))
         if len(stack) > 1:
             cause = "a bracket that opens here is never closed; is the file cut short?"
-            self.warnings.append(Problem(str(stack[-1].file), stack[-1].line, cause))
+            self.warnings.append(Problem(str(stack[-1].file), stack[-1].line, cause, minor=True))
         return Document(stack[0], self.files, self.warnings)
 
     def _next_is(self, kind: str) -> bool:
@@ -160,7 +162,9 @@ class _Reader:
             cause = f"with its includes is over the limit of {MAX_MSTS_BYTES >> 20} MB"
             raise ContentError(self.files[0], 0, f"{cause}: does a file include itself?")
         self.files.append(path)
-        self.pending += reversed(list(_tokens(read_text(path), path)))
+        self.pending += reversed(list(islice(_tokens(read_text(path), path), MAX_TOKENS + 1)))
+        if len(self.pending) > MAX_TOKENS:
+            raise ContentError(path, 0, f"has more than the limit of {MAX_TOKENS:,} words")
 
 
 def _names_in(block: Block) -> int:

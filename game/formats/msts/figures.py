@@ -38,7 +38,7 @@ def number(document: Document, block: Block, word: str, units: Units) -> float:
     suffix = match[2].strip(" ,")
     if suffix not in units:
         cause = f"{block.keyword}: the unit '{suffix[:20]}' is not known, and is taken as SI"
-        document.warnings.append(Problem(str(block.file), block.line, cause))
+        document.warnings.append(Problem(str(block.file), block.line, cause, minor=True))
     return value * units.get(suffix, 1)
 
 

@@ -112,7 +112,9 @@ def test_a_train_file_gives_its_orders_and_nothing_may_refer_to_it(yard):
         "Instructions": [{"Do": "Drop-off", "At": "Clarke", "Tag": "x", "Depart": "8:05"}],
     }  # fmt: skip
     yard.file("goods.trn", json.dumps(orders | {"Items": ["a"]}))
-    consist = load_consist(new_app(), "goods")
+    app = new_app()
+    assert "goods" in [train.id for train in list_trains(app.content)]
+    consist = load_consist(app, "goods")
     assert consist.root.max_speed_mps == pytest.approx(22.352)
     assert (consist.orders.symbol, consist.orders.priority) == ("9F01", 2)
     assert consist.orders.trigger == StartTrigger(Spot("Fry", line=1), "", 120)

@@ -153,3 +153,11 @@ def test_a_zip_serves_as_a_content_folder(zipped, cli):
     assert cli("consist", "mine", "--content", path).exit_code == 0
     assert cli("check", path).exit_code == 0
     assert cli("consist", "mine").exit_code == 1
+
+
+def test_what_works_in_spite_of_its_problems_may_be_swapped(write, export):
+    write("traction/mine/mine.ini", LOCO + "[cab]\nlayout = none\n[cab items]\nhorn = horn, 9, 9\n")
+    write("TRAINS/TRAINSET/x/x.wag", "Wagon ( x Mass ( 20000kilos ) Size ( 3 4 18 )")
+    items = ["mine", "/MSTS/TRAINS/TRAINSET/x/x.wag", "/MSTS/TRAINS/TRAINSET/y/absent.wag"]
+    write("rail yard/t.consist-or", json.dumps({"Items": items}))
+    assert {"traction/mine/mine.ini", "TRAINS/TRAINSET/x/x.wag"} < export("t")

@@ -1,0 +1,41 @@
+"""Input past a stated limit is refused before it is parsed."""
+
+import io
+import zipfile
+
+import pytest
+
+from components.problems import ContentError
+from tests.support.samples import ROUTE, SAVE, understood, write_samples
+
+
+def save_holding(world):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("globalrail-save.json", '{"version": 1}')
+        archive.writestr("world.json", world)
+    return packed.getvalue()
+
+
+OUTSIZE = {
+    "32 MB": (ROUTE + "survey.csv", lambda: b"1" * (33 << 20)),
+    "500,000 lines": (ROUTE + "survey.csv", lambda: b"1\n" * 500_001),
+    "100,000 characters": (ROUTE + "survey.csv", lambda: b"1" + b" " * 100_000),
+    "5,000,000 cells": (ROUTE + "survey.csv", lambda: (b"," * 50_000 + b"\n") * 101),
+    "50,000 lines": (ROUTE + "omnibus.wrk", lambda: b"1,a\n" * 50_001),
+    "100,000 lines": ("traction/bête/bête.ini", lambda: b"[a]\n" * 100_001),
+    "50,000 values": ("rail yard/fret.trn", lambda: b"[" + b"1," * 50_001),
+    "2000 cars": ("rail yard/fret.trn", lambda: b'{"Items": [' + b'"a",' * 2001 + b"]}"),
+    "200,000 words": ("TRAINS/TRAINSET/x/x.eng", lambda: b"a " * 200_001),
+    "5,000,000 tags": ("line.geojson", lambda: b"[" * 5_000_001),
+    "10,000,000 values": (SAVE, lambda: save_holding(b"[" * 10_000_001)),
+}
+
+
+@pytest.mark.parametrize("limit", OUTSIZE)
+def test_the_refusal_names_the_limit(home, limit):
+    write_samples(home)
+    name, make = OUTSIZE[limit]
+    (home / name).write_bytes(make())
+    with pytest.raises(ContentError, match=f"limit (of|is) {limit}"):
+        understood(home, name)
