@@ -79,6 +79,7 @@ class CitSpec:
     height: int = field_in(default=0, high=MAX_PICTURE_SIDE, help="0 takes the bitmap's")
     style: str = field_in(default="", help="How it is drawn")
     colour: str = field_in(default="", help="Of the needle, lamp, knob or figures")
+    plate: str = field_in(default="black", choices=("black", "brass"), help="Behind its caption")
     unit: str = field_in(default="", help="Of `min` and `max`; by default the sim model's")
     low: float | None = _bound("Start of the scale; a light is lit from here", "min")
     high: float | None = _bound("End of the scale; a light is lit up to here", "max")

@@ -79,7 +79,8 @@ def gaps(app: App, vehicle: Vehicle, layout: Layout, file: str) -> list[Problem]
         if name not in app.models
     ]
     if lacking := [name for name in needs if name in app.models and name not in mapped]:
-        problems.append(Problem(file, 0, f"the cab has no item for {', '.join(lacking)}"))
+        cause = f"the cab has no item for {', '.join(lacking)}"
+        problems.append(Problem(file, 0, cause, minor=True))  # the keys still work them
     return problems
 
 

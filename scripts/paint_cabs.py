@@ -11,7 +11,7 @@ from cab_art.catalogue import CABS
 from cab_art.frames import SIZE, pixels
 from cab_art.scene import Scene
 from cab_art.studio import Studio
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from game.formats.cab_lines import Placing
 from game.launch import launch
@@ -25,6 +25,7 @@ TITLES = {
     "combined_handle": "Controller",
     "dynamic_brake": "Dynamic",
     "cutoff": "Cut-off %",
+    "handbrake": "BRAKE",
 }
 
 
@@ -76,7 +77,8 @@ class Lever:
             "up" if self.build.__name__ in ("quadrant", "regulator") else "right"
         )
         keys = {"version": 1, "type": "control", "model": self.model, "image": f"{self.name}-"}
-        keys |= {"frames": len(self.notches), "travel": travel}
+        keys |= {"frames": len(self.notches)}
+        keys |= {"travel": travel} if len(self.notches) > 2 else {"type": "switch"}
         lines = ["[cab item]", *(f"{key} = {value}" for key, value in keys.items()), ""]
         (STOCK / "cab items" / f"{self.name}.cit").write_text("\n".join(lines))
 
@@ -89,6 +91,17 @@ def faded(picture):
     shadow = rgba[..., 3] < 225
     rgba[..., 3] = np.where(shadow, np.round(rgba[..., 3] * fade / 4) * 4, rgba[..., 3])
     return Image.fromarray(rgba)
+
+
+def glazed(picture):
+    """Dust gathers on the glass, close to its seals."""
+    near = np.asarray(picture.getchannel("A").filter(ImageFilter.GaussianBlur(9))) / 255
+    speckle = Image.fromarray(np.random.default_rng(5).random((90, 160), np.float32))
+    patches = np.asarray(speckle.resize(SIZE, Image.Resampling.BICUBIC))
+    dust = Image.new("RGBA", SIZE, "#6f685a")
+    cover = np.clip(near - 0.04, 0, 1) * (110 + 110 * np.clip(patches, 0, 1))
+    dust.putalpha(Image.fromarray(cover.astype(np.uint8)))
+    return Image.alpha_composite(dust, picture)
 
 
 def item_line(word, box):
@@ -116,13 +129,15 @@ def layout_text(kind, cab, ahead, places, levers):
 
 def paint_design(design, studio, only):
     module = importlib.import_module(f"cab_art.{design}")
-    scene = Scene(module.AHEAD)
-    places = module.build(scene)
     cabs = {kind: cab for kind, cab in CABS.items() if cab.design == design}
+    for extras in dict.fromkeys(cab.extras for cab in cabs.values()):
+        scene = Scene(module.AHEAD)
+        places = module.build(scene, extras)
+        if only in (None, "backgrounds"):
+            studio.expose(scene)
+            for kind in (kind for kind, cab in cabs.items() if cab.extras == extras):
+                save(glazed(studio.develop(cabs[kind].colours)), f"cabs/images/{kind}.webp", 88)
     if only in (None, "backgrounds"):
-        studio.expose(scene)
-        for kind, cab in cabs.items():
-            save(studio.develop(cab.colours), f"cabs/images/{kind}.webp", 90)
         for name, picture in getattr(module, "bitmaps", dict)().items():
             save(picture, f"cab items/images/{name}.webp", 85)
     made = {}

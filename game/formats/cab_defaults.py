@@ -121,10 +121,10 @@ def _rows(items: list[Item], width: float) -> list[list[Item]]:
 
 
 def ranged(app: App, spec: CitSpec, vehicle: Vehicle) -> CitSpec:
-    """A gauge of speed or effort that gives no `max` has one to suit the vehicle."""
+    """A drawn gauge of speed or effort that gives no `max` has one to suit the vehicle."""
     physics = vehicle[PhysicsSpec]
     figures = {"speed": physics.max_speed_mps or 45.0, "tractive_effort": physics.max_traction_n}
-    if spec.type != "gauge" or spec.high is not None or not figures.get(spec.model):
+    if spec.type != "gauge" or spec.image or spec.high is not None or not figures.get(spec.model):
         return spec
     most = from_si(figures[spec.model] * HEADROOM, spec.unit or app.models[spec.model].unit)
     step = round_step(most, 8)

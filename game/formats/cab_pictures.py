@@ -7,34 +7,55 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageOps
+from PIL import (
+    BmpImagePlugin,
+    Image,
+    ImageDraw,
+    ImageOps,
+    JpegImagePlugin,
+    PngImagePlugin,
+    WebPImagePlugin,
+)
 
 from components.cab import MAX_PICTURE_SIDE
 from components.problems import ContentError, Problem
 from game.formats.ini import MAX_INI_BYTES, IniSection, parse_ini
 from game.formats.text import read_bytes, read_text
-from systems.core.content import Content, child, content_key
+from systems.core.content import STOCK, Content, content_key
 
 CITS, IMAGES, LAYOUTS = "cab items", "cab items/images", "cabs"
 PICTURE_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg", ".webp")
+# Named by their plug-ins, so that Pillow does not load the forty others in search of them.
+FORMATS = (
+    PngImagePlugin.PngImageFile.format,
+    BmpImagePlugin.BmpImageFile.format,
+    JpegImagePlugin.JpegImageFile.format,
+    WebPImagePlugin.WebPImageFile.format,
+)
 MAX_ITEM_SIDE = 2048
 KEY_TOLERANCE = 48  # JPEG does not keep a colour exactly
 
 
-def decode_picture(data: bytes, file: str, max_side: int = MAX_PICTURE_SIDE) -> Image.Image:
-    """RGBA, the right way up. In a picture without transparency, magenta stands for it."""
+def decode_picture(
+    data: bytes, file: str, max_side: int = MAX_PICTURE_SIDE, lazily: bool = False
+) -> Image.Image:
+    """RGBA, the right way up. In a picture without transparency, magenta stands for it.
+
+    `lazily` leaves a picture that is known to be sound undecoded until it is first drawn.
+    """
     try:
         with warnings.catch_warnings(action="ignore"):
-            picture: Image.Image = Image.open(
-                io.BytesIO(data), formats=("PNG", "BMP", "JPEG", "WEBP")
-            )
+            picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
         if max(picture.size) > max_side:
             sides = "{} by {}".format(*picture.size)
             raise ContentError(file, 0, f"is {sides} pixels; the limit is {max_side} each way")
+        if lazily and picture.mode == "RGBA":
+            return picture
         ImageOps.exif_transpose(picture, in_place=True)
         if picture.mode.startswith("I"):  # 16-bit grey
             picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-        keyed, picture = not picture.has_transparency_data, picture.convert("RGBA")
+        keyed = not picture.has_transparency_data
+        picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
     except Image.DecompressionBombError:
         raise ContentError(file, 0, f"is over the limit of {max_side} pixels each way") from None
     except (OSError, SyntaxError, ValueError):
@@ -71,7 +92,9 @@ class CabFiles:
         """Looks at the folders again. `unsaved` files hide those on disk."""
         self._library = {}
         for root in self.content.roots:
-            for top in filter(None, (child(root, CITS), child(root, LAYOUTS))):
+            for top in (
+                path for path in root.glob("*") if content_key(path.name) in (CITS, LAYOUTS)
+            ):
                 for folder, _, names in os.walk(top):
                     inside = content_key(Path(folder).relative_to(root).as_posix())
                     self._library |= {f"{inside}/{content_key(n)}": Path(folder, n) for n in names}
@@ -115,7 +138,8 @@ class CabFiles:
                     raise ContentError(name, 0, "this picture is missing")
                 data = read_bytes(path)
             if (len(data), hash(data)) != stamp:
-                picture = decode_picture(data, self.where(name), max_side)
+                stock = key not in self._unsaved and bool(path and path.is_relative_to(STOCK))
+                picture = decode_picture(data, self.where(name), max_side, lazily=stock)
                 self._pictures[key] = (len(data), hash(data)), picture
         except ContentError as error:
             problems += error.problems

@@ -130,6 +130,8 @@ class CabReader:
             if not name or sections.setdefault(name, section) is not section:
                 cause = "a layout has one each of [cab], [cab items], [cab windows], [cab wipers]"
                 raise ContentError(section.file, section.line, cause)
+        if not sections:
+            raise ContentError(self.files.where(file), 0, "is empty; a layout starts with [cab]")
         head = sections.pop("cab", IniSection("cab", file, 0))
         spec = read_spec(head, CabSpec, lambda at, name: resolve_path(self.app.content, at, name))
         if spec.layout:

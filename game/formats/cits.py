@@ -73,6 +73,8 @@ def read_cit(app: App, section: IniSection) -> CitSpec:
         problems.append(Problem(at.file, at.line, cause))
 
     def pick(key: str, word: str, known: list[str], what: str) -> str:
+        if word in known:
+            return word
         found = next((name for name in known if fold(name) == fold(word)), None)
         if found is None:
             choices = f": use one of {', '.join(known)}" if 0 < len(known) < 12 else ""

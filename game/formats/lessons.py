@@ -1,7 +1,7 @@
 """Lesson files: a `[lesson]` that sets the scene, and a `[step TITLE]` for each thing to do."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from components.fields import field_in
@@ -100,7 +100,7 @@ def read_lesson(path: Path) -> Lesson:
     raise_any(problems)
     if heading is None or not 0 < len(steps) <= MAX_STEPS:
         raise ContentError(path, 0, f"a lesson needs a [lesson] and 1 to {MAX_STEPS} steps")
-    return Lesson(path, heading, tuple(steps))
+    return Lesson(path, replace(heading, name=heading.name or path.stem), tuple(steps))
 
 
 def _read_step(section: IniSection, title: str) -> Step:

@@ -16,10 +16,11 @@ class Cab(NamedTuple):
     lamps: str
     switches: str
     named: str = ""  # `CIT@place`
+    extras: tuple = ()  # what its design builds for this cab alone
 
 
-def dressed(words, style):
-    return " ".join(f"{word}:style={style}" for word in words.split())
+def dressed(words, value, key="style"):
+    return " ".join(f"{word}:{key}={value}" for word in words.split())
 
 
 BRAKES = "reverser train_brake independent_brake"
@@ -58,6 +59,7 @@ CABS = {
         DIESEL_LAMPS.format("motor-overheat"),
         DIESEL_SWITCHES,
         LOCO_SCREEN.format("motor_temperature"),
+        ("fan",),
     ),
     "ac-diesel-electric": Cab(
         "freight",
@@ -68,6 +70,7 @@ CABS = {
         DIESEL_LAMPS.format("motor-overheat"),
         DIESEL_SWITCHES,
         LOCO_SCREEN.format("tractive_effort"),
+        ("nose",),
     ),
     "diesel-hydraulic": Cab(
         "freight",
@@ -79,6 +82,7 @@ CABS = {
         DIESEL_SWITCHES.replace("bell", "doors"),
         "driver-screen:unit=mph:also=tractive_effort,gradient,distance,clock@screen"
         " converter-stage@digits",
+        ("no dynamic",),
     ),
     "ELE": Cab(
         "electric",
@@ -90,6 +94,7 @@ CABS = {
         ELECTRIC_LAMPS,
         ELECTRIC_SWITCHES,
         "speed-limit@digits",
+        ("no dynamic",),
     ),
     "bi-mode": Cab(
         "electric",
@@ -179,7 +184,7 @@ CABS = {
         {"wall": "#b7bcb9", "desk": "#6a5a48", "console": "#4b4038", "panel": "#25282b"},
         f"{BRAKES} throttle",
         dressed(
-            "speed-mph:max=125:step=25 brake-pipe brake-cylinder equalising-and-main"
+            "speed-mph:max=120:step=20 brake-pipe brake-cylinder equalising-and-main"
             " motor-current tractive-effort:max=400 air-flow",
             "chrome",
         ),
@@ -191,24 +196,32 @@ CABS = {
         "railcar",
         "railcar",
         {"wall": "#e0d3a8", "desk": "#1f4a34", "console": "#245038", "age": 1.05},
-        f"{BRAKES} throttle gear",
+        f"{BRAKES} throttle gear handbrake",
         dressed("speed-mph vacuum engine-rpm:step=500 brake-cylinder fuel", "cream"),
         f"gear-advice change-down doors-closed brakes-on {WARNINGS} wheel-slip",
-        f"horn sander doors auto-gear {SAFETY} emergency {LIGHTS} engine handbrake bell",
+        f"horn sander doors auto-gear {SAFETY} emergency {LIGHTS} engine bell",
     ),
     "shunter": Cab(
         "railcar",
         "shunter",
-        {"wall": "#b9b8a8", "desk": "#3b3d3e", "console": "#54585a", "wood": "#4d3a2a", "age": 1.3},
-        f"{BRAKES} throttle",
+        {
+            "wall": "#b9b8a8",
+            "desk": "#3b3d3e",
+            "console": "#54585a",
+            "wood": "#4d3a2a",
+            "age": 1.3,
+            "livery": "#27513a",
+        },
+        f"{BRAKES} throttle handbrake",
         dressed(
             "speed-mph pipe-and-cylinder motor-current:max=800:red=700,800:step=200"
             " equalising-and-main engine-rpm:max=1000",
             "brass",
         ),
         f"engine-running motor-overheat train-stop brakes-on {WARNINGS} wheel-slip",
-        f"horn sander bell bail-off {SAFETY} emergency {LIGHTS} engine handbrake",
+        f"horn sander bell bail-off {SAFETY} emergency {LIGHTS} engine",
         "fuel:style=brass@spare",
+        ("bonnet",),
     ),
     "steam": Cab(
         "steam",
@@ -225,10 +238,17 @@ CABS = {
         "boiler-pressure steam-chest-pressure "
         + dressed("speed:colour=black pipe-and-cylinder:unit=psi:max=100", "brass")
         + " fire tender-water tender-coal",
-        dressed("wheel-slip safety-valve signal-warning", "round"),
-        "injector blower firing:colour=#8c1a12 damper:colour=#8c1a12 auto-fireman"
-        f" auto-cutoff {LIGHTS} handbrake acknowledge signal-reminder"
-        " horn:label=Whistle:colour=#c9982f sander:style=cock cylinder-cocks emergency",
+        dressed(dressed("wheel-slip safety-valve signal-warning", "round"), "brass", "plate"),
+        dressed(
+            dressed("injector blower firing damper", "valve")
+            + " "
+            + dressed(f"auto-fireman auto-cutoff {LIGHTS} handbrake", "cock")
+            + " acknowledge:colour=#c9982f signal-reminder "
+            + dressed("horn:label=Whistle:type=switch:colour=#e8c878 sander cylinder-cocks", "cock")
+            + " emergency:type=switch:style=cock:colour=#a32017",
+            "brass",
+            "plate",
+        ),
         "boiler-water@glass firehole@fire",
     ),
 }

@@ -17,7 +17,7 @@ class Places:
     levers: dict = field(default_factory=dict)  # name: (builder, frame, options)
 
 
-def handle(on, x, y, builder, size=0.86, **options):
+def handle(on, x, y, builder, size=0.84, **options):
     return builder, on.spot(x, y).scaled(size).squared(), options
 
 

@@ -5,9 +5,13 @@ from cab_art.design import LAMP, SWITCH, Places, grid, handle, round_box
 from cab_art.frames import surface
 
 AHEAD = (960, 320)
+LOAD = [
+    ("Brake test", "done"), ("Handbrakes", "off"), ("Tail lamp", "lit"), ("Isolated", "none"),
+    ("Pantographs", "checked"), ("Sand", "full"),
+]  # fmt: skip
 
 
-def build(s):
+def build(s, extras):
     front, left, right = props.room(s, 150, 1770, rake=12, splay=58, roof=30)
     glass = front.outline((205, 560), (1715, 560), (1660, 78), (260, 78))
     props.window(s, front, glass, 64, "vinyl", 16, None)
@@ -45,8 +49,12 @@ def build(s):
     props.placard(
         s, desk.spot(1874, 980).squared().turn("z", 90), ["25 000 VOLTS"], 170, 17, "yellow"
     )
+    if "no dynamic" in extras:
+        props.papers(
+            s, desk.spot(1400, 984).squared().turn("z", 4).scaled(0.76), "LOAD SHEET", LOAD
+        )
     return Places(
-        wipers=[(700, 580, 440, -87, 40), (1220, 580, 440, 87, -40)],
+        wipers=[(700, 576, 440, -82, 40), (1220, 576, 440, 82, -40)],
         dials=[
             round_box(960, 720, 240),
             round_box(752, 690, 170),
@@ -55,7 +63,7 @@ def build(s):
             round_box(270, 722, 164),
             round_box(104, 728, 156),
             round_box(1484, 712, 160),
-            round_box(1640, 738, 140),
+            round_box(1640, 738, 146),
         ],
         lamps=grid(612, 784, 2, 1, LAMP, (6, 0))
         + grid(1090, 784, 2, 1, LAMP, (6, 0))
@@ -66,10 +74,10 @@ def build(s):
         named={"digits": (1414, 792, 140, 58)},
         levers={
             "train_brake": handle(
-                desk, 124, 972, levers.quadrant, grip="ball", colour="red", travel="down"
+                desk, 140, 966, levers.quadrant, grip="ball", colour="red", travel="down"
             ),
             "independent_brake": handle(
-                desk, 344, 972, levers.quadrant, grip="ball", travel="down"
+                desk, 352, 966, levers.quadrant, grip="ball", travel="down"
             ),
             "controller": handle(desk, 960, 966, levers.wheel, 0.82),
             "reverser": handle(desk, 1200, 972, levers.key),

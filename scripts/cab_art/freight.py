@@ -7,7 +7,7 @@ from cab_art.frames import surface
 AHEAD = (860, 320)
 
 
-def build(s):
+def build(s, extras):
     front, left, right = props.room(s, 190, 1800, roof=34)
     props.window(s, front, front.area(250, 92, 1330, 548), 46)
     props.window(s, front, front.area(1426, 92, 1742, 548), 46)
@@ -16,7 +16,10 @@ def build(s):
     props.pipe(s, front, [(1378, 20), (1378, 640)], 7, "wall")
     props.wiper_motor(s, front.spot(800, 56))
     props.visor(s, front, 440, 48, 330)
-    props.fan(s, front.spot(1690, 104))
+    if "nose" in extras:
+        props.bonnet(s, left=-0.55, right=1.75, below=0.54, length=2.5)
+    if "fan" in extras:
+        props.fan(s, front.spot(1690, 104))
     props.placard(
         s, front.spot(1130, 54).move(z=12), ["KEEP A SHARP LOOKOUT"], 230, 14, "red", "white"
     )
@@ -37,10 +40,13 @@ def build(s):
 
     desk = props.desk(s)
     props.panel(s, desk, 596, 880, 1010, 1076, "console")
-    props.papers(s, desk.spot(1790, 980).squared().turn("z", -5).scaled(0.86), "TRAIN ORDER", ORDER)
+    board = desk.spot(1560 if "no dynamic" in extras else 1790, 980).squared()
+    props.papers(s, board.turn("z", -5).scaled(0.8), "TRAIN ORDER", ORDER)
+    if "no dynamic" in extras:
+        props.handset(s, desk.spot(1800, 950).scaled(0.8).squared())
 
     return Places(
-        wipers=[(800, 76, 450, 94, 262), (1440, 76, 300, 95, 176)],
+        wipers=[(800, 76, 450, 100, 256), (1440, 76, 300, 100, 176)],
         dials=[
             round_box(852, 726, 236),
             round_box(448, 694, 172),
@@ -53,11 +59,11 @@ def build(s):
         switches=grid(612, 884, 4, 2, SWITCH, (2, 0)) + grid(16, 644, 3, 2, SWITCH, (2, 6)),
         named={"screen": (1536, 660, 352, 188), "digits": (974, 756, 122, 78)},
         levers={
-            "train_brake": handle(desk, 164, 962, levers.valve),
-            "independent_brake": handle(desk, 440, 962, levers.valve, colour="black"),
+            "train_brake": handle(desk, 160, 964, levers.valve),
+            "independent_brake": handle(desk, 444, 964, levers.valve, colour="black"),
             "reverser": handle(desk, 1116, 962, levers.key),
-            "throttle": handle(desk, 1318, 962, levers.quadrant, grip="tee"),
-            "dynamic_brake": handle(desk, 1538, 962, levers.quadrant, grip="paddle", colour="blue"),
+            "throttle": handle(desk, 1328, 966, levers.quadrant, grip="tee"),
+            "dynamic_brake": handle(desk, 1560, 966, levers.quadrant, grip="paddle", colour="blue"),
         },
     )
 

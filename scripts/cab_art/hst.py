@@ -7,7 +7,7 @@ from cab_art.frames import surface
 AHEAD = (960, 320)
 
 
-def build(s):
+def build(s, extras):
     front, left, right = props.room(s, 300, 1620, rake=20, splay=46, roof=40)
     glass = front.outline((362, 548), (1558, 548), (1490, 98), (430, 98))
     props.window(s, front, glass, 34, "cast", 30, props.nut)
@@ -29,11 +29,11 @@ def build(s):
     props.panel(s, desk, 600, 884, 1120, 1078, "console")
     props.handset(s, desk.spot(1830, 950).scaled(0.8).squared(), "china")
     props.placard(
-        s, desk.spot(1690, 930).squared(), ["MAX SPEED", "125 MPH"], 104, 15, "red", "white"
+        s, desk.spot(1690, 930).squared(), ["CAB TO CAB", "AND GUARD"], 104, 15, "red", "white"
     )
     props.speaker(s, desk.spot(1700, 1020).squared(), 40)
     return Places(
-        wipers=[(960, 572, 440, -86, 70)],
+        wipers=[(960, 572, 440, -81, 72)],
         dials=[
             round_box(960, 736, 234),
             round_box(742, 708, 160),
@@ -48,12 +48,12 @@ def build(s):
         named={"clock": round_box(1707, 696, 140), "digits": (1622, 770, 170, 74)},
         levers={
             "train_brake": handle(
-                desk, 420, 966, levers.quadrant, grip="pear", colour="red", travel="down"
+                desk, 430, 966, levers.quadrant, grip="pear", colour="red", travel="down"
             ),
             "independent_brake": handle(
-                desk, 150, 966, levers.quadrant, grip="ball", travel="down", title="Holding"
+                desk, 170, 966, levers.quadrant, grip="ball", travel="down", title="Holding"
             ),
             "reverser": handle(desk, 1250, 972, levers.key),
-            "throttle": handle(desk, 1474, 966, levers.quadrant, grip="pear", title="Power"),
+            "throttle": handle(desk, 1484, 966, levers.quadrant, grip="pear", title="Power"),
         },
     )

@@ -51,32 +51,36 @@ def _plate(s, at, width, height, material):
 
 
 def quadrant(s, at, share, names, title, grip="ball", colour="black", travel="up", length=170):
-    """A lever in a slot, pivoted under the desk."""
-    sense, slot = (1 if travel == "up" else -1), length - 22
+    """A lever that rides over a notched drum, which stands half sunk in the desk."""
+    sense, slot, radius = (1 if travel == "up" else -1), length - 22, length * 0.92
     s.box(at.move(y=-12), 172, length + 66, 3, "steel", 13, 1.5)
     face = _plate(s, at.move(y=-12), 164, length + 58, "plate").move(y=12)
-    gate = s.box(face.move(-40), 46, slot + 26, 9, "steel", 20, 5)
-    s.box(gate, 17, slot + 6, 0.6, "void", 8, 0.2)
+    sunk = math.sqrt(radius**2 - (slot / 2 + 18) ** 2)
+    axle, half = face.move(-38, 0, -sunk), math.asin((slot / 2 + 18) / radius)
+
+    def segment(x, reach, thickness, material):
+        turns = (half * step / 8 for step in range(8, -9, -1))
+        arc = [(-reach * math.cos(turn), reach * math.sin(turn)) for turn in turns]
+        s.slab(axle.move(x).turn("y", 90), arc, material, thickness, 0, 3, min(2, thickness / 3))
+
+    segment(-22, radius, 13, "steel")
+    segment(-10, radius - 7, 20, "void")
+    segment(9, radius, 13, "steel")
     for index, name in enumerate(names):
-        y = sense * slot * (index / (len(names) - 1) - 0.5)
-        s.box(gate.move(10, y * 0.94), 10, 5, 0.7, "void", 1, 0.2)
-        s.box(face.move(0, y), 26, 2, 0.5, "white", 0.5, 0.2)
-        s.text(
-            face.move(20, y),
-            legend(name)[0],
-            min(21, 1.12 * slot / (len(names) - 1)),
-            legend(name)[1],
-            -1,
-            56,
-        )
+        y, (words, ink) = sense * slot * (index / (len(names) - 1) - 0.5), legend(name)
+        tooth = axle.turn("x", -math.degrees(math.asin(y / radius))).move(13, 0, radius - 4)
+        s.box(tooth, 10, 5, 4.3, "void", 1, 0.2)
+        s.box(face.move(2, y), 22, 2, 0.5, "white", 0.5, 0.2)
+        s.text(face.move(19, y), words, min(21, 1.12 * slot / (len(names) - 1)), ink, -1, 54)
     s.text(face.move(y=-length / 2 - 23), title.upper(), 18, "white", most=122)
     place = sense * slot * (share - 0.5)
-    s.slab(gate.move(y=place), [(0, -8), (26, -8), (46, 0), (26, 8), (0, 8)], "marker", 3, 0, 2, 1)
-    sunk = 420
-    lean = math.degrees(math.atan(place * 0.94 / sunk))
-    pivot = gate.move(z=-sunk).turn("x", -lean)
-    s.box(pivot.move(z=sunk - 14), 13, 17, 56, "chrome", 4, 1)
-    GRIPS[grip](s, pivot.move(z=sunk + 56).scaled(1.22), colour)
+    arrow = [(-16, -8), (2, -8), (17, 0), (2, 8), (-16, 8)]
+    s.slab(face.move(y=place), arrow, "marker", 3, 0, 2, 1)
+    foot = axle.turn("x", -math.degrees(math.asin(place / radius))).move(z=radius)
+    s.box(foot.move(z=-6), 24, 24, 14, "cast", 5, 3)
+    top = foot.turn("x", 0.1 * place).turn("y", -24)
+    s.tube(top, [(0, 0, 0), (0, 0, 50)], 7.5, "chrome")
+    GRIPS[grip](s, top.move(z=66).turn("y", 24 * (grip in ("tee", "paddle"))).scaled(1.06), colour)
 
 
 def _turn(share, sweep, travel):
@@ -96,41 +100,42 @@ def _scale(s, face, names, radius, sweep, travel, size=18):
 
 def valve(s, at, share, names, title, colour="red", metal="steel", travel="right", upright=False):
     """A handle that swings round the top of a valve, towards the driver."""
-    face = _plate(s, at, 250, 212, "plate")
-    hub, sweep = face.move(y=44), 140 if len(names) > 3 else 90
+    face = _plate(s, at, 276, 222, "plate")
+    hub, sweep = face.move(y=48), 130 if len(names) > 3 else 90
     dial = hub.turn("z", 180)
     for index, name in enumerate(names):
         turn = -_turn(index / (len(names) - 1), sweep, travel)
         ray, (words, ink) = dial.turn("z", turn), legend(name)
-        s.box(ray.move(y=66), 2.6, 13, 0.6, "white", 0.5, 0.2)
-        s.box(ray.move(y=50, z=8), 7, 9, 8, metal, 1.5, 1)
-        s.text(ray.move(y=96).turn("z", 180 - turn), words, 18, ink, most=46)
-    s.text(face.move(y=-85), title.upper(), 18, "white", most=200)
-    s.lathe(
-        hub,
-        [(55, 0), (54, 12), (42, 14), (40, 22), (0, 24)],
-        "cast" if metal == "steel" else metal,
-        5,
-    )
-    arm = dial.move(z=24).turn("z", -_turn(share, sweep, travel))
-    nut(s, s.drum(arm, 27, 20, metal, 6), 11, metal)
-    s.tube(arm, [(0, 0, 9), (0, 50, 9), (0, 74, 15), (0, 104, 16)], 10.5, metal, 22)
-    if upright:
-        s.lathe(
-            arm.move(y=104, z=6).scaled(1.12),
-            [(0, 0), (13, 0), (11, 20), (21, 50), (15, 70), (0, 72)],
-            colour,
-            12,
-            28,
-        )
-    else:
-        s.lathe(
-            arm.move(y=78, z=15).turn("x", -80).scaled(1.2),
-            [(0, 0), (12, 0), (13, 12), (19, 36), (14, 52), (0, 54)],
-            colour,
-            12,
-            28,
-        )
+        s.box(ray.move(y=84), 2.6, 18, 0.6, "white", 0.5, 0.2)
+        s.box(ray.move(y=52, z=8), 7, 10, 9, metal, 1.5, 1)
+        s.text(ray.move(y=113).turn("z", 180 - turn), words, 19, ink, most=39)
+    s.text(face.move(y=-93), title.upper(), 18, "white", most=200)
+    body = [(56, 0), (55, 13), (42, 15), (38, 36), (0, 38)]
+    s.lathe(hub, body, "cast" if metal == "steel" else metal, 5)
+    turned = dial.turn("z", -_turn(share, sweep, travel))
+    s.slab(turned, [(-8, 50), (8, 50), (7, 76), (0, 94), (-7, 76)], "marker", 3, 0, 2, 1)
+    arm = turned.move(z=38)
+    nut(s, s.drum(arm, 26, 20, metal, 6), 11, metal)
+    s.tube(arm, [(0, 0, 10), (0, 36, 10), (0, 60, 20), (0, 98, 22)], 10, metal, 22)
+    grip = [(0, 0), (13, 0), (12, 16), (20, 46), (15, 64), (0, 66)]
+    seat = arm.move(y=98, z=12) if upright else arm.move(y=58, z=20).turn("x", -80)
+    s.lathe(seat, grip, colour, 12, 28)
+
+
+def brake_wheel(s, at, share, names, title):
+    """A handbrake's wheel, over a slot where a nut runs from off to on."""
+    face = _plate(s, at.move(y=-122), 164, 50, "plate")
+    for side, name in zip((-1, 1), names, strict=True):
+        s.text(face.move(side * 42), name.upper(), 18)
+    s.box(face, 44, 12, 0.6, "void", 5, 0.2)
+    s.box(face.move(28 * (share - 0.5)), 15, 22, 6, "marker", 4, 2)
+    s.lathe(at, [(34, 0), (32, 10), (18, 14), (17, 46), (0, 46)], "iron", 4)
+    rim = at.move(z=56).turn("z", 20 - 110 * share)
+    s.hoop(rim, 74, 9.5, "red")
+    for spoke in range(5):
+        s.tube(rim.turn("z", spoke * 72), [(0, 0, -14), (0, 40, -10), (0, 72, 0)], 6.5, "red")
+    s.lathe(rim.move(y=74), [(7, 0), (8, 14), (14, 36), (10, 48), (0, 49)], "brass", 9, 24)
+    s.text(s.drum(rim.move(z=-12), 29, 12, "brass").turn("z", 110 * share - 20), title, 17, "ink")
 
 
 def wheel(s, at, share, names, title, colour="black", metal="steel", travel="right"):
@@ -185,18 +190,18 @@ def regulator(s, at, share, names, title, travel="up"):
     for stud in range(6):
         nut(s, at.turn("z", stud * 60).move(48, 0, 16), 7)
     guide = at.move(z=34)
-    s.hoop(guide, 150, 9, "steel", 232, 292)
-    for turn, words in ((44, "SHUT"), (-28, "FULL")):
+    s.hoop(guide, 150, 9, "steel", 230, 302)
+    for turn, words in ((40, "SHUT"), (-32, "FULL")):
         stop = at.turn("z", turn).move(-150)
         s.drum(stop, 13, 62, "steel")
         tab = s.box(
-            stop.turn("z", -turn).move(4, -32 if turn > 0 else 32), 62, 25, 5, "brass", 4, 1.5
+            stop.turn("z", -turn).move(38, -34 if turn > 0 else 34), 62, 25, 5, "brass", 4, 1.5
         )
         s.text(tab, words, 17, "ink")
-    arm = at.move(z=50).turn("z", 34 - 52 * share)
-    s.slab(arm, [(-270, -10), (34, -27), (34, 27), (-270, 10)], "red", 18, 0, (8, 26, 26, 8), 4)
+    arm = at.move(z=50).turn("z", 27 - 46 * share)
+    s.slab(arm, [(-226, -10), (34, -27), (34, 27), (-226, 10)], "red", 18, 0, (8, 26, 26, 8), 4)
     s.lathe(
-        arm.move(-262, 0, 12).turn("y", -78),
+        arm.move(-218, 0, 12).turn("y", -78),
         [(0, 0), (12, 0), (12, 20), (18, 76), (12, 104), (0, 106)],
         "chrome",
         14,

@@ -26,6 +26,7 @@ MATERIALS = {
     "console": Material("#59615a", 0.45, wear=0.7, grime=0.5),
     "panel": Material("#2b2e31", 0.55, wear=0.55, grain=GRAINED),
     "accent": Material("#d7a514", 0.35, wear=0.6, under="#3c3833"),
+    "livery": Material("#d9a514", 0.35, grime=0.7),
     "plate": Material("#222427", 0.5, wear=0.5, grain=GRAINED),
     "rubber": Material("#17181a", 0.55, grime=0.1),
     "vinyl": Material("#222325", 0.5, grain=GRAINED),

@@ -5,10 +5,13 @@ from cab_art.design import SWITCH, Places, grid, handle, round_box
 from cab_art.frames import surface
 
 AHEAD = (640, 320)
-GEARS = ["CHANGE GEAR WITH", "THE THROTTLE SHUT"]
+FUSES = "HEAT 10A", "LIGHTS 15A", "CONTROL 5A", "PUMP 10A"
+PASSENGER = "DO NOT SPEAK TO THE DRIVER", ["CHANGE GEAR WITH", "THE THROTTLE SHUT"]
+SHUNTING = "LOOK OUT FOR THE SHUNTER", ["BUFFER UP AT", "WALKING PACE"]
 
 
-def build(s):
+def build(s, extras):
+    notice, advice = SHUNTING if "bonnet" in extras else PASSENGER
     front, left, _ = props.room(s, 140, 2150, rake=5, splay=62, roof=34)
     for x0, x1 in ((206, 1040), (1140, 1560), (1660, 2060)):
         props.window(
@@ -16,9 +19,7 @@ def build(s):
         )
     props.side_window(s, left, 76, 100, 580, 20, trim="wood", width=26, fixing=brass_screw)
     props.wiper_motor(s, front.spot(620, 52))
-    props.placard(
-        s, front.spot(1350, 50).move(z=12), ["DO NOT SPEAK TO THE DRIVER"], 290, 14, "brass"
-    )
+    props.placard(s, front.spot(1350, 50).move(z=12), [notice], 290, 14, "brass")
     props.pipe(s, front, [(1090, 10), (1090, 700)], 4.5, "copper", 14, "brass")
     s.slab(front, front.area(100, 604, 2000, 900), "console", 12, 0, 4, 3)
     props.pipe(s, front, [(100, 606), (2000, 606)], 9, "wood", 14, None)
@@ -33,27 +34,29 @@ def build(s):
     for x in (110, 1244):
         for y in (644, 840):
             brass_screw(s, board.spot(x, y), 6)
-    props.placard(s, board.spot(844, 836), GEARS, 170, 12, "brass")
+    props.placard(s, board.spot(844, 836), advice, 170, 12, "brass")
     props.panel(s, board, 1104, 660, 1226, 832)
     box = surface(s.ahead, 1320, 850, 1.0, 10, -8)
     props.cabinet(s, box, 1310, 646, 1726, 900, 0, "cast")
     props.panel(s, box, 1322, 658, 1714, 862)
-    brake = surface(s.ahead, 1850, 770, 1.0, 10, -24)
-    s.hoop(brake, 92, 10, "red")
-    for spoke in range(5):
-        s.tube(brake.turn("z", spoke * 72 + 10), [(0, 0, -24), (0, 50, -16), (0, 90, 0)], 7, "red")
-    s.tube(brake, [(0, 0, -300), (0, 0, -16)], 20, "iron")
-    props.nut(s, brake.move(z=-14), 15, "brass")
+    for x, name in list(zip((1660, 1566, 1472, 1378), FUSES, strict=True))[: 3 + len(extras)]:
+        fuse = box.move(z=4).spot(x, 792)
+        props.screw(s, s.drum(s.box(fuse, 40, 52, 8, "china", 8, 3), 13, 10, "black"), 6, "brass")
+        s.text(fuse.move(y=-42), name, 13)
+    post = surface(s.ahead, 1740, 850, 1.02, 10, -8)
+    props.cabinet(s, post, 1738, 630, 1960, 900, 0)
+    if "bonnet" in extras:
+        props.bonnet(s, left=0.62, right=2.5, below=0.48, length=5.2)
 
     desk = props.desk(s, 866)
     props.panel(s, desk, 1340, 884, 1750, 1078, "cast")
     props.mug(s, surface(s.ahead, 1836, 1040, 0.8, 80).scaled(1.05).squared(0.9), "blue")
 
     def crank(x, **options):
-        return handle(desk, x, 968, levers.valve, 0.88, metal="brass", upright=True, **options)
+        return handle(desk, x, 968, levers.valve, 0.82, metal="brass", upright=True, **options)
 
     return Places(
-        wipers=[(620, 76, 410, 96, 258)],
+        wipers=[(620, 76, 410, 101, 256)],
         dials=[round_box(*dial) for dial in dials],
         lamps=grid(1112, 674, 1, 3, (106, 48), (0, 1))
         + grid(200, 814, 3, 1, (106, 46), (4, 0))
@@ -63,8 +66,9 @@ def build(s):
         levers={
             "throttle": crank(146, colour="black"),
             "gear": crank(412, colour="black"),
+            "handbrake": handle(post, 1820, 718, levers.brake_wheel, 0.82),
             "reverser": handle(desk, 640, 972, levers.key, colour="brass", metal="brass"),
-            "train_brake": crank(872, colour="wood", title="Vacuum brake"),
+            "train_brake": crank(872, colour="wood"),
             "independent_brake": crank(1160, colour="red"),
         },
     )

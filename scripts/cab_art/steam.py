@@ -9,6 +9,7 @@ from cab_art.frames import Frame, surface
 
 AHEAD = (560, 320)
 FIREHOLE = (1400, 872, 250, 160)
+GLOW = (1295, 770, 460, 310)
 
 
 def boiler(s):
@@ -24,9 +25,9 @@ def boiler(s):
             0.3,
             64,
         )
-    s.tube(barrel, [(76, 34, -20), (72, 34, 520)], 1.6, "chrome")
-    for z in range(30, 520, 95):
-        s.tube(barrel, [(55, 26, z), (75, 34, z)], 1.7, "chrome")
+    s.tube(barrel, [(74, 34, -20), (70, 33, 490), (56, 27, 500)], 1.0, "steel", 8)
+    for z in range(30, 480, 95):
+        s.tube(barrel, [(55, 26, z), (73.5 - z / 128, 34, z)], 1.1, "steel")
     chimney = barrel.move(0, 66, 480).turn("x", -90)
     s.lathe(chimney, [(32, 0), (21, 10), (20, 48)], "iron", 8, 32)
     s.lathe(chimney, [(20, 48), (27, 56), (21, 64), (0, 64)], "copper", 4, 32)
@@ -62,12 +63,12 @@ def backhead(s):
     for path, radius in (
         ([(1400, 200), (1300, 200), (1270, 250), (1120, 300), (1062, 520), (1056, 1100)], 11),
         ([(1720, 200), (1880, 230), (1896, 420), (1896, 1100)], 12),
-        ([(1500, 230), (1500, 480), (1330, 490), (1230, 500), (1200, 440)], 5),
+        ([(1500, 230), (1500, 292), (1300, 292), (1240, 360)], 5),
         ([(1620, 230), (1620, 330), (1704, 370), (1704, 440)], 6),
         ([(1704, 660), (1704, 760), (1780, 790), (1780, 1100)], 5),
     ):
         props.pipe(s, head, path, radius, "copper", radius + 12, "brass", 60)
-    for x, y, side in ((1214, 400, 220), (1424, 372, 168)):
+    for x, y, side in ((1214, 420, 220), (1424, 404, 168)):
         s.drum(head.move(z=46).spot(x, y).move(z=-46), side * 0.47, 46, "brass", 5)
     props.placard(
         s, head.spot(1776, 296).move(z=8), ["WORKING PRESSURE", "170 LB"], 160, 14, "brass"
@@ -97,7 +98,7 @@ def backhead(s):
     return head
 
 
-def build(s):
+def build(s, extras):
     front, left, _ = props.room(s, 130, 2300, rake=0, splay=66, roof=30)
     glass = front.outline((196, 590), (950, 590), (950, 84), (196, 110))
     props.window(s, front, glass, (30, 30, 90, 190), "brass", 18, props.rivet)
@@ -127,7 +128,10 @@ def build(s):
     for at in props.along(board, board.outline((0, 654), (976, 654)), 44, closed=False):
         props.rivet(s, at, 5, "console")
     props.panel(s, board, 6, 668, 306, 866, "wood")
-    props.panel(s, head.move(z=14), 1090, 760, 1292, 1070, "cast")
+    for x in (1138, 1238):
+        props.pipe(s, head, [(x, 700), (x, 1100)], 7, "copper", 9, None)
+    props.pipe(s, head, [(1062, 640), (1238, 640), (1238, 720)], 7, "copper", 9, "brass")
+    props.pipe(s, head, [(1138, 640), (1138, 720)], 7, "copper", 9, None)
     desk = surface(s.ahead, 500, 872, 0.99, 56)
     s.slab(
         desk,
@@ -139,10 +143,10 @@ def build(s):
         9,
     )
     return Places(
-        wipers=[(520, 72, 330, 96, 250)],
+        wipers=[(520, 72, 330, 102, 250)],
         dials=[
-            round_box(1214, 400, 220),
-            round_box(1424, 372, 168),
+            round_box(1214, 420, 220),
+            round_box(1424, 404, 168),
             round_box(560, 758, 196),
             round_box(388, 758, 152),
             round_box(1838, 510, 130),
@@ -150,18 +154,18 @@ def build(s):
             round_box(1838, 778, 130),
         ],
         lamps=grid(670, 676, 3, 1, SWITCH, (10, 0)),
-        switches=grid(1096, 766, 2, 3, SWITCH, (2, 3))
+        switches=grid(1090, 748, 2, 3, (98, 104), (2, 4))
         + grid(12, 670, 3, 2, SWITCH, (2, 0))
         + grid(670, 772, 3, 1, SWITCH, (10, 0))
         + grid(1812, 868, 1, 2, SWITCH),
-        named={"glass": (1658, 420, 92, 270), "fire": FIREHOLE},
+        named={"glass": (1658, 420, 92, 270), "fire": GLOW},
         levers={
-            "throttle": (levers.regulator, head.spot(1500, 600), {}),
+            "throttle": (levers.regulator, head.spot(1520, 606), {}),
             "train_brake": handle(
-                desk, 136, 974, levers.valve, 0.86, metal="brass", colour="wood", upright=True
+                desk, 136, 974, levers.valve, 0.8, metal="brass", colour="wood", upright=True
             ),
             "independent_brake": handle(
-                desk, 390, 974, levers.valve, 0.86, metal="brass", colour="red"
+                desk, 390, 974, levers.valve, 0.8, metal="brass", colour="red"
             ),
             "reverser": handle(desk, 622, 978, levers.key, 0.86, colour="red", metal="brass"),
             "cutoff": handle(desk, 856, 974, levers.wheel, 0.76, colour="red", metal="brass"),
@@ -170,7 +174,7 @@ def build(s):
 
 
 def bitmaps():
-    """The fire, as it shows through the firehole."""
+    """The fire, as it shows through the firehole, and its glow on the backhead."""
     size, chance = FIREHOLE[2:], np.random.default_rng(3)
 
     def clouds(columns, rows):
@@ -199,4 +203,8 @@ def bitmaps():
     hole = Image.new("L", size)
     ImageDraw.Draw(hole).rounded_rectangle((5, 5, size[0] - 6, size[1] - 6), 66, 255)
     picture.putalpha(hole.filter(ImageFilter.GaussianBlur(2.5)))
-    return {"firehole": picture}
+    y, x = np.ogrid[-1.17 : 0.83 : GLOW[3] * 1j, -1 : 1 : GLOW[2] * 1j]
+    glow = Image.new("RGBA", GLOW[2:], "#ff6a1c")
+    glow.putalpha(Image.fromarray((np.clip(1 - x * x - y * y, 0, 1) ** 2 * 84).astype(np.uint8)))
+    glow.alpha_composite(picture, (FIREHOLE[0] - GLOW[0], FIREHOLE[1] - GLOW[1]))
+    return {"firehole": glow}

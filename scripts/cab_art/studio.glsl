@@ -150,8 +150,9 @@ void main() {
     vec3 warm = vec3(1.0, 0.96, 0.89) * pool * (0.2 + 0.8 * open), sky = vec3(0.9, 0.97, 1.1);
     vec3 scattered = warm * (light.x + 0.07 * open) + sky * light.z;
     if (at.z < -1.75) { // out of doors
-        open = pool = 1.0, light = vec4(0.8, 0, 0, 0);
-        scattered = sky * (0.35 + 1.3 * max(dot(n, vec3(-0.35, 0.9, 0.25)), 0.0));
+        pool = 1.0, light = vec4(0.6, 0, 0, 0);
+        float clear_of_cab = 0.45 + 0.55 * smoothstep(2.6, 4.6, -at.z);
+        scattered = sky * open * clear_of_cab * (0.2 + 0.85 * max(dot(n, vec3(-0.5, 0.82, 0.25)), 0.0));
     }
     vec3 to_fire = fire.xyz - at;
     scattered += vec3(1.0, 0.33, 0.07) * fire.w * open * max(dot(n, normalize(to_fire)), 0.0) / (0.02 + dot(to_fire, to_fire));

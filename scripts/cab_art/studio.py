@@ -99,7 +99,7 @@ class Studio:
         fittings = np.concatenate(scene.fittings)
         triangles = np.concatenate([fittings, *scene.shell])
         self._draw_solids(triangles, scene.ahead, crop)
-        room, sky = room_lights(self.lights), sky_lights(self.lights // 2, 0.45 if floor else 3.4)
+        room, sky = room_lights(self.lights), sky_lights(self.lights // 2, 0.6 if floor else 4.6)
         if floor:
             every = np.concatenate([room, sky])
             facing = floor.axes[2] / np.linalg.norm(floor.axes[2])

@@ -11,7 +11,7 @@ STOPS = [
 ]  # fmt: skip
 
 
-def build(s):
+def build(s, extras):
     front, left, _ = props.room(s, 130, 2100, rake=4, splay=60, roof=26)
     props.window(s, front, front.area(190, 66, 1370, 590), 110, "vinyl", 14, None)
     props.side_window(s, left, 76, 90, 600, 70, trim="alloy")
@@ -52,7 +52,7 @@ def build(s):
     props.panel(s, desk, 1450, 900, 1670, 1030, radius=24)
     props.mug(s, surface(s.ahead, 1790, 1020, 0.8, 80).squared(0.9), "red")
     return Places(
-        wipers=[(780, 610, 500, -86, 62)],
+        wipers=[(780, 610, 500, -81, 62)],
         dials=[
             round_box(780, 736, 232),
             round_box(578, 708, 164),
@@ -69,7 +69,7 @@ def build(s):
         named={"screen": (20, 700, 228, 152)},
         levers={
             "train_brake": handle(
-                desk, 130, 968, levers.quadrant, grip="paddle", colour="red", travel="down"
+                desk, 140, 966, levers.quadrant, grip="paddle", colour="red", travel="down"
             ),
             "reverser": handle(desk, 360, 972, levers.key),
             "combined_handle": handle(

@@ -24,7 +24,7 @@ class Sprite:
 class Layer(NamedTuple):
     sprite: Sprite
     box: Box = WHOLE  # as fractions of the item
-    angle_deg: float = 0.0  # clockwise, about the middle of `box`
+    angle_deg: float | None = None  # clockwise about the middle of `box`, if it turns
     glow: float = 0.0  # how bright it stays in the dark
 
     def placed(self, item: Box) -> tuple[float, ...]:
@@ -32,6 +32,8 @@ class Layer(NamedTuple):
         left, top, width, height = self.box
         across, down = item[2] * width / 2, item[3] * height / 2
         x, y = item[0] + item[2] * left + across, item[1] + item[3] * top + down
+        if not self.angle_deg:
+            return x, y, across, 0.0, 0.0, down
         sin, cos = math.sin(math.radians(self.angle_deg)), math.cos(math.radians(self.angle_deg))
         return x, y, across * cos, across * sin, -down * sin, down * cos
 

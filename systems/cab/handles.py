@@ -4,7 +4,7 @@ from components.cab import Reading
 from systems.cab.art import Art, CitType, Layer
 from systems.cab.drawn import fittings, levers
 
-LEGEND_GLOW = 0.42  # captions catch the light of the instruments
+LEGEND_GLOW = 0.52  # captions catch the light of the instruments
 
 
 def _share(reading: Reading) -> float:
@@ -20,7 +20,7 @@ def _bitmap(art: Art, share: float) -> list[Layer]:
 
 
 def caption(art: Art) -> Layer:
-    return Layer(art.drawn(fittings.plate, art.size, art.label), glow=LEGEND_GLOW)
+    return Layer(art.drawn(fittings.plate, art.size, art.label, art.spec.plate), glow=LEGEND_GLOW)
 
 
 def draw_control(art: Art, reading: Reading) -> list[Layer]:
@@ -43,7 +43,7 @@ def draw_switch(art: Art, reading: Reading) -> list[Layer]:
     if style == "rotary":
         sprite = art.drawn(fittings.rotary, art.size, reading.notch, len(reading.notches), colour)
     else:
-        draw = fittings.cock if style == "cock" else fittings.toggle
+        draw = {"toggle": fittings.toggle, "cock": fittings.cock, "valve": fittings.valve}[style]
         sprite = art.drawn(draw, art.size, _share(reading), colour)
     return [caption(art), Layer(sprite, glow=LEGEND_GLOW)]
 
@@ -72,7 +72,8 @@ TYPES = {
         draw_switch,
         "Stays where it is put; a click moves it to its next position",
         works="switch",
-        styles=("toggle", "rotary", "cock"),
+        keys=("plate",),
+        styles=("toggle", "rotary", "cock", "valve"),
         size=(90, 96),
         frames=2,
     ),
@@ -80,6 +81,7 @@ TYPES = {
         draw_button,
         "Is pressed with a click; its bitmaps are up, then down",
         works="switch",
+        keys=("plate",),
         styles=("round", "mushroom"),
         size=(90, 96),
     ),

@@ -13,7 +13,7 @@ from systems.cab.handles import caption
 from systems.cab.layout import Row
 
 DIAL_GLOW, PALE_DIAL_GLOW, SCREEN_GLOW = 0.85, 0.55, 0.9
-NEEDLE_STEPS = 720  # over the whole scale
+NEEDLE_STEPS = 3  # over the whole scale, for each pixel of the dial's width
 SCREEN_INK, SCREEN_CAPTION = "#f2f7fa", "#8fb4c9"
 MOST_DIGITS = 6
 PLACES = {"%": 1, "km": 1, "kV": 1, "m/s2": 2}  # after the point, in the further rows of a screen
@@ -81,7 +81,8 @@ def _dial_face(art: Art) -> Image:
 def _needle_steps(art: Art, reading: Reading) -> Hashable:
     if art.spec.model == "clock":
         return round(reading.value * 240)
-    return tuple(round(art.spec.share(v) * NEEDLE_STEPS) for v in (reading.value, *reading.also))
+    steps = NEEDLE_STEPS * max(art.size)
+    return tuple(round(art.spec.share(v) * steps) for v in (reading.value, *reading.also))
 
 
 def is_lit(art: Art, reading: Reading) -> bool:
@@ -116,7 +117,8 @@ def _figure(art: Art, row: Row, value: float) -> str:
     if not math.isfinite(value):
         return "-"
     if row.model == "clock":
-        return f"{int(value):02}.{int(value * 60) % 60:02}"
+        between = ":" if art.spec.style == "screen" else "."
+        return f"{int(value):02}{between}{int(value * 60) % 60:02}"
     places = art.spec.decimals if row is art.item.rows[0] else PLACES.get(row.unit, 0)
     return f"{round(value, places) + 0.0:.{places}f}"
 
@@ -201,7 +203,7 @@ TYPES = {
     "light": CitType(
         draw_light,
         "Lit while its sim model is on, or between `min` and `max`; its bitmaps are dark, then lit",
-        keys=_RANGE,
+        keys=(*_RANGE, "plate"),
         styles=("round", "tile", "sunflower"),
         size=(90, 96),
         rounded=is_lit,

@@ -14,7 +14,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from components.cab import Box
-from systems.cab.art import Layer, Sprite
+from systems.cab.art import WHOLE, Layer, Sprite
 from systems.cab.layout import Fit
 from systems.core.content import STOCK
 
@@ -36,8 +36,9 @@ def compile_programs(context: Any) -> dict[str, Any]:
 
 def backdrop(background: Image.Image, placed: Fit, size: tuple[int, int]) -> Image.Image:
     """The background at the canvas's size, premultiplied. Any margin is a dark blur of it."""
-    scaled = tuple(max(1, round(side * placed.scale)) for side in background.size)
-    picture = background.convert("RGBa").resize(scaled, Image.Resampling.BICUBIC, reducing_gap=2)
+    scaled = placed.box((0, 0, *background.size))[2:]
+    method = Image.Resampling.HAMMING if placed.scale < 1 else Image.Resampling.BICUBIC
+    picture = background.convert("RGBa").resize(scaled, method, reducing_gap=2)
     if picture.size == size:
         return picture
     small = Image.merge("RGB", picture.resize((24, 14), Image.Resampling.BOX).split()[:3])
@@ -124,11 +125,12 @@ class Painter:
                     self.draw(layer, box)
 
     def draw(self, layer: Layer, box: Box) -> None:
-        (self._textures.get(layer.sprite) or self._upload(layer.sprite)).use(0)
+        (self._textures.get(layer.sprite) or self._upload(layer, box)).use(0)
         self._place.write(_PLACE.pack(*layer.placed(box), layer.glow, 0))
         self._quad.render()
 
-    def _upload(self, sprite: Sprite) -> Any:
+    def _upload(self, layer: Layer, box: Box) -> Any:
+        sprite = layer.sprite
         image = (
             sprite.image
             if sprite.image.mode == "RGBa"
@@ -136,6 +138,8 @@ class Painter:
         )
         texture = self._textures[sprite] = self.context.texture(image.size, 4, image.tobytes())
         texture.repeat_x = texture.repeat_y = False
+        if layer[1:3] == (WHOLE, None) and image.size == tuple(box[2:]):
+            texture.filter = moderngl.NEAREST, moderngl.NEAREST  # far cheaper without a GPU
         return texture
 
     def copy_sheet(self) -> None:

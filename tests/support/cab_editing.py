@@ -50,7 +50,6 @@ def build_cab(game, vehicle_id, photo, shot=lambda name: None):
         game.click(on_screen(game, corner))
     shot("windows")
 
-    game.click("Checklist")
     for model, button in (
         ("reverser", "reverser"),
         ("train_brake", "train brake"),
@@ -61,7 +60,8 @@ def build_cab(game, vehicle_id, photo, shot=lambda name: None):
         drag_selected_to(game, PLACES[model])
 
     game.menu("Cab Items/Insert")
-    game.fill("Search", "freight-throttle")
+    game.fill("Search", "throttle")
+    game.click("freight-throttle-9")
     shot("insert")
     game.click("Insert")
     drag_selected_to(game, PLACES["throttle"])
@@ -83,11 +83,8 @@ def build_cab(game, vehicle_id, photo, shot=lambda name: None):
 
 def choose_model(game, title):
     game.click("Sim model")
-    while title not in game.texts() or not game.ask(
-        f"[v for n, _, v in widgets if n == {title!r}][-1]"
-    ):
-        game.xdotool("click", 5)
-    game.click(title)
+    game.type(title)
+    game.key("Return")
 
 
 def place_of(game, model):

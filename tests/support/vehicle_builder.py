@@ -18,7 +18,6 @@ def build_locomotive(game, name="Tractor", side_view=None, horn=None, shot=lambd
     game.fill("Width", "2.7", enter=True)
     for offer in ("Use 193 kN and 1072 kW", "Use 10.5 m²", "Use 78.8 kN of brake"):
         game.click(offer)
-    shot("estimates")
 
     left, top, right, bottom = game.find("Point 1")
     game.drag("Point 1", ((left + right) / 2, top - 1.5 * (bottom - top)))

@@ -1,14 +1,10 @@
 #version 330
 uniform sampler2D picture; // premultiplied
-uniform vec3 ambient;
-uniform vec3 cab_light;
-uniform float darkness;
 in vec2 uv;
 in vec2 on_canvas;
-flat in float glow;
+flat in vec3 daylight, roof_light, desk_light, own_light;
+flat in float shines;
 out vec4 colour;
-
-const vec3 BULB = vec3(1.0, 0.86, 0.6);
 
 float pool(vec2 middle, vec2 tightness) {
     vec2 off = (on_canvas - middle) * tightness;
@@ -16,9 +12,11 @@ float pool(vec2 middle, vec2 tightness) {
 }
 
 void main() {
-    vec3 spill = BULB * 0.13 * darkness * pool(vec2(0.5, 0.74), vec2(3.2, 6.0));
-    vec3 light = ambient + spill + cab_light * pool(vec2(0.5, 0.62), vec2(1.7, 1.5));
-    vec3 own = glow * mix(BULB, vec3(1.0), glow * glow);
+    vec3 light = daylight + desk_light * pool(vec2(0.5, 0.9), vec2(1.9, 5.0))
+        + roof_light * pool(vec2(0.5, 0.62), vec2(1.7, 1.5));
     vec4 texel = texture(picture, uv);
+    // Figures and needles take the instrument lighting, and the dark ground behind them does not.
+    float pale = smoothstep(0.2, 0.6, max(texel.r, max(texel.g, texel.b)) / max(texel.a, 0.01));
+    vec3 own = own_light * max(pale, shines);
     colour = vec4(texel.rgb * min(max(light, own), 1.15), texel.a);
 }

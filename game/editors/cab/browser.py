@@ -1,77 +1,54 @@
-"""Cab Items > Insert: the library of CITs with previews, and the making of a new one."""
+"""Cab Items > Insert: the library of CITs with previews."""
 
+import math
 from collections.abc import Callable
-from pathlib import Path
 
 from imgui_bundle import imgui
 
 from components.problems import ContentError
-from game.editors.cab.attributes import cit_form
-from game.editors.cab.document import CabDocument, slug
-from game.editors.cab.new_cits import Bitmaps, cit_files, read_series
-from game.editors.cab.previews import Previews, draw_calibration, swept
-from game.editors.draft import Files
+from game.editors.cab.document import CabDocument
+from game.editors.cab.item_dialogs import ItemDialog, NewItem
+from game.editors.cab.previews import Previews
 from game.formats.cab_lines import Placing
-from game.formats.cab_pictures import PICTURE_SUFFIXES
-from game.formats.cits import cit_file, cit_names, cit_types
+from game.formats.cits import cit_names, cit_types
 from game.formats.text import fold
 from game.shell import theme, widgets
 from game.shell.dialogs import DOUBLE_CLICKS
-from game.shell.forms import Form
-from game.shell.panels import Panel
-from game.shell.pickers import FilePicker
 from game.shell.theme import em
 from systems.cab.layout import Item
 
-PREVIEW_EM = 11.0
-
-
-def causes(error: ContentError) -> str:
-    words = "\n".join(problem.cause for problem in error.problems)
-    return words[:1].upper() + words[1:]
-
-
-class ItemDialog(Panel):
-    modal = True
-
-    def __init__(
-        self, document: CabDocument, previews: Previews, inserted: Callable[[str], None]
-    ) -> None:
-        super().__init__(previews.shell)
-        self.document, self.previews, self.inserted = document, previews, inserted
-
-    def preview(self, item: Item) -> None:
-        """The item, moving through its range."""
-        at, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
-        tall = em(PREVIEW_EM + 3)
-        imgui.get_window_draw_list().add_rect_filled(
-            at, (at.x + width, at.y + tall), theme.packed(theme.RAISED), em(0.3)
-        )
-        size = widgets.fitted(item.box[2:], (min(width, 1.6 * item.box[2]), em(PREVIEW_EM)))
-        box = (
-            round(at.x + (width - size.x) / 2),
-            round(at.y + (tall - size.y) / 2),
-            round(size.x),
-            round(size.y),
-        )
-        self.previews.draw(item, box, swept())
-        if item.spec.type == "gauge" and item.frames:
-            draw_calibration(item, box)
-        imgui.dummy((width, tall))
-        widgets.note(f"Showing {self.previews.in_words(item, swept())}")
+COLUMNS, CELL_EM = 4, 6.6
 
 
 class InsertItem(ItemDialog):
     title = "Insert a cab item"
-    size = (40, 29)
-    search, chosen = "", ""
-    _names: list[str] | None = None
-    _sample: tuple[str, Item | str] = ("", "")
+    size = (50, 32)
+
+    def __init__(
+        self, document: CabDocument, previews: Previews, inserted: Callable[[str], None]
+    ) -> None:
+        super().__init__(document, previews, inserted)
+        self.search, self.kind, self.chosen = "", "", ""
+        self.kinds = {name: self._kind_of(name) for name in cit_names(document.files)}
+        self._samples: dict[str, Item | str] = {}  # or why it cannot be read
+
+    def _kind_of(self, name: str) -> str:
+        try:
+            return self.document.spec_of(Placing(name, (), {})).type
+        except ContentError:
+            return ""
+
+    def _sample(self, name: str) -> Item | str:
+        if name not in self._samples:
+            try:
+                self._samples[name] = self.document.sample(Placing(name, (), {}))
+            except ContentError as error:
+                self._samples[name] = str(error)
+        return self._samples[name]
 
     def draw(self) -> None:
-        self._names = self._names or cit_names(self.document.files)
-        imgui.begin_child("library", (em(17), -widgets.buttons_height()))
-        opened = self._list(self._names)
+        imgui.begin_child("library", (em(COLUMNS * CELL_EM + 3.6), -widgets.buttons_height()))
+        opened = self._library()
         imgui.end_child()
         imgui.same_line()
         imgui.begin_child("preview", (0, -widgets.buttons_height()))
@@ -87,32 +64,61 @@ class InsertItem(ItemDialog):
         if pressed or (sample and opened):
             self.close()
 
-    def _list(self, names: list[str]) -> bool:
-        imgui.set_next_item_width(-1)
+    def _library(self) -> bool:
+        """True on a double click."""
+        imgui.set_next_item_width(-em(10))
         if imgui.is_window_appearing():
             imgui.set_keyboard_focus_here()
         typed, self.search = imgui.input_text_with_hint("##Search", "Search", self.search)
-        found = [name for name in names if fold(self.search) in fold(name)]
+        imgui.same_line()
+        imgui.set_next_item_width(-1)
+        kinds = {"": "Every type"} | {k: k.capitalize() for k in cit_types(self.document.app)}
+        self.kind = widgets.choice("##Type", self.kind, kinds)
+        found = [
+            name
+            for name, kind in self.kinds.items()
+            if fold(self.search) in fold(name) and self.kind in ("", kind)
+        ]
         if typed or self.chosen not in found:
             self.chosen = min(found, key=len if self.search else str, default="")
         imgui.begin_child("names", (0, 0), imgui.ChildFlags_.borders)
         opened = False
-        for name in (found[row] for row in widgets.visible_rows(len(found))):
-            if imgui.selectable(widgets.plain(name), name == self.chosen, DOUBLE_CLICKS)[0]:
-                self.chosen, opened = name, imgui.is_mouse_double_clicked(0)
+        for row in widgets.visible_rows(math.ceil(len(found) / COLUMNS)):
+            for column, name in enumerate(found[row * COLUMNS : (row + 1) * COLUMNS]):
+                if column:
+                    imgui.same_line()
+                if self._cell(name):
+                    self.chosen, opened = name, imgui.is_mouse_double_clicked(0)
         imgui.end_child()
         return opened
+
+    def _cell(self, name: str) -> bool:
+        """A small picture over its name."""
+        at, side, tall = imgui.get_cursor_screen_pos(), em(CELL_EM - 0.2), em(CELL_EM - 2.2)
+        label = f"##{widgets.plain(name)}"
+        clicked = imgui.selectable(label, name == self.chosen, DOUBLE_CLICKS, (side, side))[0]
+        if isinstance(item := self._sample(name), Item):
+            size = widgets.fitted(item.box[2:], (side - em(0.8), tall))
+            left, top = at.x + (side - size.x) / 2, at.y + (tall - size.y) / 2 + em(0.2)
+            self.previews.draw(item, (round(left), round(top), round(size.x), round(size.y)), 0.5)
+        with theme.font(0.75):
+            words = name.replace("-", " ")[:40]
+            left = at.x + (side - imgui.calc_text_size(words, wrap_width=side).x) / 2
+            imgui.get_window_draw_list().add_text(
+                imgui.get_font(),
+                imgui.get_font_size(),
+                (left, at.y + tall + side * 0.06),
+                theme.packed(theme.TEXT),
+                words,
+                wrap_width=side,
+            )
+        return clicked
 
     def _describe(self) -> Item | None:
         if not self.chosen:
             widgets.note("Nothing matches. New makes a CIT of your own.")
             return None
-        if self._sample[0] != self.chosen:
-            try:
-                self._sample = self.chosen, self.document.sample(Placing(self.chosen, (), {}))
-            except ContentError as error:
-                self._sample = self.chosen, str(error)
-        if isinstance(item := self._sample[1], str):
+        if isinstance(item := self._sample(self.chosen), str):
             widgets.text(item, theme.DANGER)
             return None
         self.preview(item)
@@ -120,107 +126,5 @@ class InsertItem(ItemDialog):
         widgets.note(cit_types(self.document.app)[item.spec.type].help.replace("`", ""))
         model = self.document.app.models.get(item.spec.model)
         widgets.text(f"{model.title}: {model.help}" if model else "Bind it to any sim model.")
+        widgets.text(self.previews.misfit(item), theme.WARNING)
         return item
-
-
-class NewItem(ItemDialog):
-    title = "New cab item"
-    size = (46, 31)
-
-    def __init__(
-        self, document: CabDocument, previews: Previews, inserted: Callable[[str], None]
-    ) -> None:
-        super().__init__(document, previews, inserted)
-        self.name, self.refusal, self.form = "", "", Form()
-        self.keys = {"type": "gauge"}
-        self.bitmaps: dict[str, Bitmaps] = {"bitmaps": [], "needle": []}
-        self._item: Item | None = None
-
-    def _files(self, name: str, keys: dict[str, str]) -> Files:
-        return cit_files(name, keys, self.bitmaps["bitmaps"], self.bitmaps["needle"])
-
-    def _try(self, keys: dict[str, str]) -> None:
-        """Takes these keys if they make a sound CIT."""
-        document = self.document
-        document.files.overlay(document.draft.files | self._files("unnamed item", keys))
-        try:
-            self._item = document.sample(Placing("unnamed item", (), {}))
-            self.keys, self.refusal = keys, ""
-        except ContentError as error:
-            self.refusal = causes(error)
-        finally:
-            document.files.overlay(document.draft.files)
-
-    def draw(self) -> None:
-        if self._item is None:
-            self._try(self.keys)
-        if (item := self._item) is None:
-            return
-        imgui.begin_child("keys", (em(24), -widgets.buttons_height()))
-        self._form(item)
-        imgui.end_child()
-        imgui.same_line()
-        imgui.begin_child("preview", (0, -widgets.buttons_height()))
-        self.preview(item)
-        self._pictures(item)
-        widgets.text(self.refusal, theme.DANGER)
-        imgui.end_child()
-        ready = bool(slug(self.name) and item.spec.model)
-        pressed = widgets.buttons("Create and insert", "Cancel", ready=ready, enter=False)
-        if pressed == "Cancel":
-            self.close()
-        elif pressed:
-            self._create(slug(self.name), item)
-
-    def _form(self, item: Item) -> None:
-        self.name = imgui.input_text(widgets.field("CIT name", "Names its file"), self.name)[1]
-        kind = widgets.choice(
-            widgets.field("Type"), item.spec.type, [*cit_types(self.document.app)]
-        )
-        given = {fold(key): value for key, value in self.keys.items()}
-        if changes := cit_form(self.form, self.document, item.spec, given):
-            self._try(self.keys | changes)
-        if kind != item.spec.type:
-            self._try({"type": kind})
-
-    def _pictures(self, item: Item) -> None:
-        count = len(self.bitmaps["bitmaps"])
-        needed = cit_types(self.document.app)[item.spec.type].frames
-        widgets.note(
-            f"From {count} of your bitmaps; it needs {needed} or more."
-            if count
-            else "The game draws it, unless you give it bitmaps: lever1.bmp, lever2.bmp and so on."
-        )
-        for role in ("bitmaps", "needle")[: 1 + (count > 0 and item.spec.type == "gauge")]:
-            if widgets.button(f"Choose {role}"):
-                self._ask_for(role)
-            imgui.same_line()
-        if count and widgets.button("Draw it"):
-            self.bitmaps, self._item = {"bitmaps": [], "needle": []}, None
-        imgui.new_line()
-
-    def _ask_for(self, role: str) -> None:
-        def take(path: Path) -> None:
-            self._take(role, path)
-
-        self.shell.open(
-            FilePicker(self.shell, f"Choose the {role}", take, "open", PICTURE_SUFFIXES)
-        )
-
-    def _take(self, role: str, path: Path) -> None:
-        self.bitmaps[role] = read_series(path)
-        self._try(self.keys)
-
-    def dropped(self, path: Path) -> bool:
-        self._take("bitmaps", path)
-        return True
-
-    def _create(self, name: str, item: Item) -> None:
-        needed = cit_types(self.document.app)[item.spec.type].frames
-        if self.document.files.exists(cit_file(name)):
-            self.refusal = f"There is already a CIT named {name}."
-        elif 0 < len(self.bitmaps["bitmaps"]) < needed:
-            self.refusal = f"A {item.spec.type} needs at least {needed} bitmaps, numbered from 1."
-        else:
-            self.inserted(self.document.insert(name, more=self._files(name, self.keys)))
-            self.close()

@@ -45,7 +45,13 @@ class CabDocument:
         if self._revision != self.draft.revision:
             self._revision = self.draft.revision
             self.files.overlay(self.draft.files)
-            self.vehicle, self.layout, reader = self._read(self.text)
+            try:
+                self.vehicle, self.layout, reader = self._read(self.text)
+            except ContentError as error:  # Loco Physics, or undo, can reach a faulty figure
+                if not hasattr(self, "layout"):
+                    raise
+                self.problems = list(error.problems)
+                return
             self.problems, self._plan = list(dict.fromkeys(reader.problems)), reader.plan
 
     def _read(self, text: str) -> tuple[Vehicle, Layout, CabReader]:
@@ -111,7 +117,11 @@ class CabDocument:
         self._write(set_value(self.text, ITEMS, item.name, str(placing)))
 
     def insert(
-        self, cit: str, changes: dict[str, str] | None = None, more: Files | None = None
+        self,
+        cit: str,
+        changes: dict[str, str] | None = None,
+        more: Files | None = None,
+        gesture: str = "",
     ) -> str:
         """Puts a CIT in a free place, and returns the item's name. `more` are files for it."""
         self.files.overlay(self.draft.files | (more or {}))
@@ -124,23 +134,29 @@ class CabDocument:
         scale = min(scale, room[0] / 3 / width, room[1] / 3 / height)
         size = max(4, round(width * scale)), max(4, round(height * scale))
         placing = Placing(cit, (*self._free_place(size), *size), changes or {})
-        return self._add(slug((changes or {}).get("model", cit)), placing, more)
+        return self._add(slug((changes or {}).get("model", cit)), placing, more, gesture)
 
-    def insert_for(self, model: str) -> str:
-        return self.insert(*standard_cit(self.app, self.files, model))
+    def insert_for(self, *models: str) -> str:
+        """The library's item for each, as one step of undo. Returns the last one's name."""
+        for model in models:
+            name = self.insert(*standard_cit(self.app, self.files, model), gesture=str(models))
+        self.draft.end_gesture()
+        return name
 
     def duplicate(self, item: Item) -> str:
         size = round(item.box[2]), round(item.box[3])
         placing = self.placing(item)._replace(numbers=(*self._free_place(size), *size))
         return self._add(re.sub(r"-\d+$", "", item.name), placing)
 
-    def _add(self, stem: str, placing: Placing, more: Files | None = None) -> str:
+    def _add(
+        self, stem: str, placing: Placing, more: Files | None = None, gesture: str = ""
+    ) -> str:
         if len(self._plan.lines[ITEMS]) >= MAX_ITEMS:
             raise ContentError("", 0, f"A cab has at most {MAX_ITEMS} items.")
         stem = stem or "item"
         names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
         name = next(name for name in names if self.item(name) is None)
-        self._write(set_value(self.text, ITEMS, name, str(placing)), more)
+        self._write(set_value(self.text, ITEMS, name, str(placing)), more, gesture)
         return name
 
     def _free_place(self, size: tuple[int, int]) -> Point:
@@ -191,9 +207,25 @@ class CabDocument:
             )
             data, suffix = encoded.getvalue(), ".png" if clear else ".jpg"
         name = f"{PurePosixPath(self.file).with_suffix('')}-cab{suffix}"
-        own = (self.vehicle.find(CabSpec) or CabSpec()).layout in (REMOVED, STANDARD)
-        text = self.text if own else self._bare(REMOVED)
+        borrowed = any(file.lower().endswith(".cab") for file in self._plan.files)
+        text = self._bare(REMOVED) if borrowed else self._rescaled(picture.size)
         self._write(set_value(text, "cab", "background", PurePosixPath(name).name), {name: data})
+
+    def _rescaled(self, size: tuple[int, int]) -> str:
+        """The file, with all that it places moved to suit a picture of another size."""
+        text, layout = self.text, self.layout
+        across, down = (size[axis] / layout.background.size[axis] for axis in (0, 1))
+        if across == down == 1:
+            return text
+        both = min(across, down)
+        for item in (item for item in layout.items if fold(item.name) in self._plan.lines[ITEMS]):
+            x, y, width, height = item.box
+            box = x * across, y * down, max(4, width * both), max(4, height * both)
+            text = set_value(text, ITEMS, item.name, str(self.placing(item)._replace(numbers=box)))
+        for name, corners in layout.windows.items() if self._plan.lines[WINDOWS] else ():
+            moved = [(x * across, y * down) for x, y in corners]
+            text = set_value(text, WINDOWS, name, format_points(moved))
+        return set_value(remove_section(text, WIPERS), "cab", "ahead", None)
 
     def _bare(self, layout: str) -> str:
         text = self.text

@@ -141,8 +141,8 @@ class Easel:
                 self.document.move(drag.item, drag.box)
 
     def _outline(self, box: Box, colour: ImVec4) -> None:
-        corners = (self.fit.point(*_corner(box, corner)) for corner in CORNERS[::3])
-        imgui.get_window_draw_list().add_rect(*corners, theme.packed(colour))
+        low, high = (self.fit.point(*_corner(box, corner)) for corner in CORNERS[::3])
+        imgui.get_window_draw_list().add_rect(low, high, theme.packed(colour))
 
 
 def _corner(box: Box, corner: tuple[int, int]) -> Point:

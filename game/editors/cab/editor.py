@@ -7,11 +7,12 @@ from pathlib import Path, PurePosixPath
 from imgui_bundle import imgui
 
 from components.problems import ContentError
-from game.editors.cab.attributes import cit_form
-from game.editors.cab.browser import InsertItem, causes
+from game.editors.cab.attributes import CitForm, cit_form
+from game.editors.cab.browser import InsertItem
 from game.editors.cab.document import CabDocument
 from game.editors.cab.easel import Easel
 from game.editors.cab.glazing import Glazing
+from game.editors.cab.item_dialogs import causes
 from game.editors.cab.previews import Previews, draw_calibration, notches_of, swept
 from game.editors.draft import Draft
 from game.editors.vehicle.builder import TRIAL_ROUTE, TRIAL_TRAIN, trial_consist
@@ -23,7 +24,6 @@ from game.setup import Setup
 from game.shell import theme, widgets
 from game.shell.dialogs import Chooser
 from game.shell.editor_frame import Editor
-from game.shell.forms import Form
 from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
 from game.shell.theme import em
@@ -50,7 +50,7 @@ class CabEditor(Editor):
         self.title = f"Cab of {self.document.vehicle.name[:28]}"
         self.previews = Previews(shell, notches_of(self.document.vehicle, shell))
         self.easel = Easel(self.document, self.previews)
-        self.glazing, self.form = Glazing(self.easel), Form()
+        self.glazing, self.form = Glazing(self.easel), CitForm()
         self.page, self.refusal = NEEDS, ""
         self.sweeping, self.share = False, 0.0
         self._shown = ""  # the item whose page was last opened
@@ -190,6 +190,8 @@ class CabEditor(Editor):
             widgets.text(f"This traction type still needs {len(lacking)}:", theme.WARNING)
         else:
             widgets.text("The cab has all that its traction type needs.", theme.GOOD)
+        if len(lacking) > 1 and widgets.button("Add them all", help="Then drag them into place"):
+            self.document.insert_for(*lacking)
         for name in lacking:
             if imgui.small_button(f"Add {widgets.plain(models[name].title.lower())}"):
                 self.easel.selected = self.document.insert_for(name)
@@ -208,6 +210,8 @@ class CabEditor(Editor):
         if self.refusal:
             widgets.text(self.refusal, theme.DANGER)
         self._trial(item)
+        if misfit := self.previews.misfit(item):
+            widgets.text(misfit, theme.WARNING)
         if name := self.form.entry(widgets.field("Name"), item.name, str):
             self._attempt(lambda: self.select(document.rename(item, name)))
         try:
@@ -221,7 +225,9 @@ class CabEditor(Editor):
                 self._attempt(lambda: document.change(item, changes))
         for index, label in enumerate(("Left", "Top", "Width", "Height")):
             if new := self.form.entry(widgets.field(label), f"{item.box[index]:.0f}", parse_number):
-                x, y, width, height = (*item.box[:index], parse_number(new), *item.box[index + 1 :])
+                x, y, width, height = (
+                    parse_number(new) if n == index else item.box[n] for n in range(4)
+                )
                 document.move(item, (x, y, width, height))
 
     def _trial(self, item: Item) -> None:
@@ -229,7 +235,10 @@ class CabEditor(Editor):
         share = swept() if self.sweeping else self.share
         words = self.previews.in_words(item, share).replace("%", "%%")
         label = widgets.field("Try it", "Check that it shows this value")
+        for part in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
+            imgui.push_style_color(part, theme.faded(theme.ACCENT, 0.4))  # the value shows through
         moved, share = imgui.slider_float(label, share, 0, 1, words, imgui.SliderFlags_.no_input)
+        imgui.pop_style_color(2)
         if moved:
             self.share, self.sweeping = share, False
 

@@ -16,7 +16,9 @@ EDITOR = "cab"
 
 def edit_cab(shell: Shell, file: str) -> None:
     """Opens the editor on the vehicle with this content name."""
-    _open(shell, Draft(shell.content, EDITOR, file))
+    from game.editors.vehicle.builder import sole_draft
+
+    _open(shell, sole_draft(shell, EDITOR, file))
 
 
 def _open(shell: Shell, draft: Draft) -> None:

@@ -76,13 +76,23 @@ class Previews:
             return reading.notches[reading.notch]
         if item.spec.type == "light":
             return "lit" if share >= 0.5 else "out"
-        return f"{reading.value:.4g} {item.rows[0].unit}"
+        low, high = sorted(item.spec.scale)
+        return f"{round(reading.value, 0 if high - low > 20 else 1):g} {item.rows[0].unit}"
+
+    def misfit(self, item: Item) -> str:
+        """A warning, if a handle's bitmaps are not one for each of this vehicle's positions."""
+        positions = len(self.notches.get(item.spec.model, ()))
+        if item.spec.type != "control" or not (item.frames and positions):
+            return ""
+        words = f"It is drawn in {len(item.frames)} positions, and this vehicle's has {positions}."
+        return words * (len(item.frames) != positions)
 
     def draw(self, item: Item, box: Box, share: float = 0.0, size: tuple[float, ...] = ()) -> None:
         """`size` is what it is painted at, if that is not the size of `box`."""
         pixels = (max(4, round((size or box[2:])[0])), max(4, round((size or box[2:])[1])))
         key = repr(item.spec), item.rows, pixels, *map(id, (item.needle, *item.frames))
-        art = self._arts[key] = self._arts.pop(key, None) or Art(item, pixels)
+        art = self._arts.pop(key) if key in self._arts else Art(item, pixels)
+        self._arts[key] = art
         if len(self._arts) > KEPT_ARTS:
             del self._arts[next(iter(self._arts))]
         kind = cit_types(self.shell.library)[item.spec.type]
@@ -96,12 +106,12 @@ class Previews:
     def _layers(self, layers: Iterable[Layer], box: Box) -> None:
         for layer in layers:
             x, y, *axes = layer.placed(box)
-            corners = [
+            a, b, c, d = [
                 (x + across * axes[0] + down * axes[2], y + across * axes[1] + down * axes[3])
                 for across, down in ((-1, -1), (1, -1), (1, 1), (-1, 1))
             ]
             texture = self.shell.textures.ref(self._texture(layer.sprite))
-            imgui.get_window_draw_list().add_image_quad(texture, *corners)
+            imgui.get_window_draw_list().add_image_quad(texture, a, b, c, d)
 
     def _texture(self, sprite: Sprite) -> Any:
         if sprite not in self._textures:

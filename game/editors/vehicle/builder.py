@@ -99,12 +99,10 @@ class Builder(VehicleEditor):
             imgui.same_line()
 
     def _edit_cab(self) -> None:
-        """Both editors write the one file, so this one makes way."""
         from game.editors.cab.feature import edit_cab
 
         if self.has_changes:
             self.save()
-        self.close()
         edit_cab(self.shell, self.document.file)
 
     def body(self) -> None:
@@ -162,6 +160,19 @@ class Builder(VehicleEditor):
 
     def closed(self) -> None:
         self.looks.forget()
+
+
+def sole_draft(shell: Shell, editor: str, file: str) -> Draft:
+    """Two editors of one file would overwrite each other's work, so a new one takes it over."""
+    for panel in shell.panels.open:
+        if isinstance(panel, Editor) and panel.draft.subject == file:
+            panel.before_save()  # a draft with a fault stays where it can be mended
+            panel.close()
+            panel.draft.discard_recovery()
+            panel.draft.editor = editor
+            panel.draft.revision += 1  # so that its recovery copy is written again
+            return panel.draft
+    return Draft(shell.content, editor, file)
 
 
 def trial_consist(vehicle: Vehicle, load: tuple[str, int]) -> dict[str, object]:

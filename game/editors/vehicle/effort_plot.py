@@ -19,7 +19,7 @@ from systems.train.effort import dynamic_effort_n, full_effort_n, rated_force_n
 
 SAMPLES = 100
 HEADROOM = 1.12
-HINT = "Drag a point. Double-click to add one; right-click to remove it."
+HINT = "Double-click adds a point, and right-click removes one."
 Line = tuple[str, ImVec4, float, list[tuple[float, float]]]  # name, colour, width in em, points
 
 
@@ -73,7 +73,6 @@ class EffortPlot:
         edited = self._handles(axes, curve)
         imgui.set_cursor_screen_pos(corner)
         imgui.invisible_button("Effort plot", (far.x - corner.x, far.y - corner.y))
-        widgets.tip(HINT)
         if imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0):
             edited = curve.added(*axes.at(imgui.get_mouse_pos()))
         if edited != curve:
@@ -102,14 +101,14 @@ class EffortPlot:
     def source(self, vehicle: Vehicle) -> None:
         """A line that says where the curve comes from."""
         if vehicle.find(TractionCurveSpec) is None:
-            widgets.note("Estimated from its effort and power. Drag a point to give it its own.")
+            widgets.note("An estimate: drag a point to give it a curve of its own.")
             return
         own = "tractioncurve" in self.document.own
         if widgets.button("Use the estimate", enabled=own, help="" if own else "It is inherited"):
             self.document.remove_section(SECTION)
         imgui.same_line()
         imgui.align_text_to_frame_padding()
-        widgets.note("This curve replaces the estimate.")
+        widgets.note(HINT)
 
 
 def _lines(vehicle: Vehicle) -> list[Line]:

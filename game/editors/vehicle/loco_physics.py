@@ -11,11 +11,12 @@ from components.train import Train
 from components.vehicle import Car, Vehicle
 from components.world import Player
 from game.editors.draft import Draft
-from game.editors.vehicle.builder import Builder, VehicleEditor
+from game.editors.vehicle.builder import VehicleEditor
 from game.editors.vehicle.document import EDITOR, fresh_draft, text_of
 from game.formats.vehicles import VEHICLE_FOLDERS, find_vehicle
 from game.shell import widgets
 from game.shell.dialogs import Chooser
+from game.shell.editor_frame import Editor
 from game.shell.shell import Shell
 from game.shell.theme import em
 from game.templates import id_for
@@ -43,13 +44,13 @@ def draft_of(shell: Shell, vehicle: Vehicle) -> Draft:
     return fresh_draft(shell.content, {file: text_of(shell.library, vehicle)})
 
 
-def _builder_on_trial(shell: Shell, vehicle: Vehicle) -> Builder | None:
-    waiting = (panel for panel in shell.all_panels if isinstance(panel, Builder))
-    return next((builder for builder in waiting if builder.document.file == vehicle.file), None)
+def _editor_on_trial(shell: Shell, vehicle: Vehicle) -> Editor | None:
+    waiting = (panel for panel in shell.all_panels if isinstance(panel, Editor) and panel.full)
+    return next((editor for editor in waiting if editor.draft.subject == vehicle.file), None)
 
 
 class LocoPhysics(VehicleEditor):
-    """In a test drive it edits the builder's own draft, so what is tuned here goes back there."""
+    """In a test drive it shares the waiting editor's draft, so that the changes are kept."""
 
     full = False
     test_drives = False
@@ -58,18 +59,18 @@ class LocoPhysics(VehicleEditor):
     anchor = (1, 0)
 
     def __init__(self, shell: Shell, vehicle: Vehicle) -> None:
-        self.builder = _builder_on_trial(shell, vehicle)
-        super().__init__(shell, self.builder.draft if self.builder else draft_of(shell, vehicle))
+        self.waiting = _editor_on_trial(shell, vehicle)
+        super().__init__(shell, self.waiting.draft if self.waiting else draft_of(shell, vehicle))
         self.title = f"Loco Physics: {vehicle.name}"
         self.game = shell.app
         self.kept = self.running = vehicle  # what Discard goes back to, and what the cars have
 
     @property
     def _would_lose_work(self) -> bool:
-        return self.has_changes and not self.builder
+        return self.has_changes and not self.waiting
 
     def ask_to_close(self) -> None:
-        if self.builder:
+        if self.waiting:
             self.close()
         else:
             super().ask_to_close()
@@ -112,7 +113,7 @@ class LocoPhysics(VehicleEditor):
 
     def saved(self) -> None:
         self.kept = self.running
-        self.draft.revision += 1  # a builder that shares it learns that nothing is unsaved
+        self.draft.revision += 1  # an editor that shares it learns that nothing is unsaved
 
     def _discard(self) -> None:
         self._apply(self.kept)

@@ -1,13 +1,14 @@
 """The Looks and Sounds pages, and the picture of the vehicle's side."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from imgui_bundle import imgui
 
-from components.body import BodySpec
+from components.body import BodySpec, LiverySpec
+from components.fields import info_of
 from components.problems import ContentError
 from components.sound import SoundsSpec
 from components.vehicle import Vehicle
@@ -91,9 +92,22 @@ class Looks:
         chosen = widgets.choice(widgets.field("Livery"), body.livery, self.liveries)
         if chosen != body.livery:
             document.set("body", {"livery": chosen or None})
-        self.pages.section("body", [name for name in BodySpec.__annotations__ if name != "livery"])
+        engine = bool(document.vehicle and document.vehicle.engine)
+        hidden = ("livery", "cargo" if engine else "")
+        self.pages.section("body", [n for n in BodySpec.__annotations__ if n not in hidden])
         widgets.section("Its own paint")
-        self.pages.section("livery")
+        self._paints()
+        self.pages.section("livery", ["lettering"])
+
+    def _paints(self) -> None:
+        document = self.document
+        livery = (document.vehicle and document.vehicle.find(LiverySpec)) or LiverySpec()
+        for field in (field for field in fields(LiverySpec) if field.name != "lettering"):
+            name, now = field.name, getattr(livery, field.name)
+            own = document.value("livery", name)
+            new = self.pages.form.colour(name.capitalize(), info_of(field).help, own, now)
+            if new is not None:
+                document.set("livery", {name: new or None})
 
     def sounds_page(self) -> None:
         document = self.document

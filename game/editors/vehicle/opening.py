@@ -5,8 +5,7 @@ from pathlib import PurePosixPath
 from imgui_bundle import imgui
 
 from components.problems import ContentError
-from game.editors.draft import Draft
-from game.editors.vehicle.builder import Builder
+from game.editors.vehicle.builder import Builder, sole_draft
 from game.editors.vehicle.document import EDITOR, fresh_draft
 from game.formats.vehicles import load_vehicle, vehicle_files
 from game.shell import theme, widgets
@@ -68,4 +67,4 @@ class NewVehicle(Panel):
         self.shell.open(Builder(self.shell, fresh_draft(self.shell.content, files)))
 
     def _open(self, file: str) -> None:
-        self.shell.open(Builder(self.shell, Draft(self.shell.content, EDITOR, file)))
+        self.shell.open(Builder(self.shell, sole_draft(self.shell, EDITOR, file)))

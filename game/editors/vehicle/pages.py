@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from components.problems import ContentError
 from components.vehicle import PhysicsSpec
+from game.editors.vehicle.colours import ColourForm
 from game.editors.vehicle.document import Document, type_files
 from game.editors.vehicle.performance import motor_rating
 from game.formats.ini import read_ini
@@ -14,7 +15,6 @@ from game.formats.text import fold
 from game.formats.values import split_list
 from game.formats.vehicles import DEFAULT_TYPE, PARTS_FOLDER
 from game.shell import widgets
-from game.shell.forms import Form
 from systems.core.content import Content
 from systems.train.effort import full_effort_n
 
@@ -40,7 +40,7 @@ def type_names(content: Content) -> dict[str, str]:
 
 class Pages:
     def __init__(self, document: Document) -> None:
-        self.document, self.form = document, Form()
+        self.document, self.form = document, ColourForm()
         content = document.app.content
         self.types = type_names(content)
         stems = (PurePosixPath(name).stem for name in content.names(PARTS_FOLDER, ".ini"))

@@ -15,7 +15,7 @@ from systems.cab.pointer import Pointer
 from systems.core.models import Cab, player_cab
 
 RING_EM, PULSES_PER_S = 1.9, 0.8
-_PIECES = re.compile(r"(\s*)(\{[^{}]*\}|\S[^\s{]*)")  # a key's mark or a word, and the space before
+BUTTONS_EM = 8.0
 
 
 def start_lesson(shell: Shell, lesson: Lesson) -> None:
@@ -30,11 +30,15 @@ def start_lesson(shell: Shell, lesson: Lesson) -> None:
 
 
 class Coach(Panel):
-    size = (21, 0)
+    size = (27, 0)  # wide and low, so that it hides no gauge
     anchor = (1, 0.06)
     needs_game = True
     closable = False
-    flags = imgui.WindowFlags_.no_focus_on_appearing | imgui.WindowFlags_.no_nav
+    flags = (
+        imgui.WindowFlags_.no_focus_on_appearing
+        | imgui.WindowFlags_.no_nav
+        | imgui.WindowFlags_.no_title_bar
+    )
 
     def __init__(self, shell: Shell, run: LessonRun) -> None:
         super().__init__(shell)
@@ -55,33 +59,25 @@ class Coach(Panel):
             self._ending()
             return
         step = steps[run.index]
-        widgets.heading(f"{run.index + 1} of {len(steps)}: {step.title}", 1.1)
-        self._say(step.say)
+        imgui.push_text_wrap_pos(imgui.get_window_width() - em(BUTTONS_EM))
+        with theme.font(1.05, bold=True):
+            imgui.text_unformatted(f"{run.index + 1} of {len(steps)}: {step.title}")
+        imgui.pop_text_wrap_pos()
+        imgui.same_line(imgui.get_window_width() - em(BUTTONS_EM))
+        if imgui.small_button("Restart"):
+            start_lesson(self.shell, run.lesson)
+        imgui.same_line()
+        if imgui.small_button("Leave"):
+            self.close()
+        widgets.marked_text(KEY_MARK.sub(self._key_cap, step.say))
         if cab and self.shell.app is run.app:
             self._goals(cab)
         if step.hold_s and run.held_s:
             widgets.note(f"Keep it so for {math.ceil(step.hold_s - run.held_s)} s")
-        if imgui.small_button("Start again"):
-            start_lesson(self.shell, run.lesson)
-        imgui.same_line()
-        if imgui.small_button("Leave the lesson"):
-            self.close()
 
-    def _say(self, words: str) -> None:
-        """Wrapped text, with the player's own keys drawn as keys."""
-        space = imgui.calc_text_size(" ").x
-        right = imgui.get_cursor_screen_pos().x + imgui.get_content_region_avail().x
-        imgui.push_style_var(imgui.StyleVar_.item_spacing, (0, em(0.12)))
-        for index, (gap, piece) in enumerate(_PIECES.findall(words)):
-            mark = KEY_MARK.fullmatch(piece)
-            key = self.shell.key_text(mark[1]) if mark else ""
-            shown = key or ("the mouse" if mark else piece)
-            width = imgui.calc_text_size(shown).x + em(1.2) * bool(key)
-            if index and (not gap or imgui.get_item_rect_max().x + space + width < right):
-                imgui.same_line(spacing=space * bool(gap))
-            (widgets.key_cap if key else imgui.text_unformatted)(shown)
-        imgui.pop_style_var()
-        imgui.spacing()
+    def _key_cap(self, mark: re.Match[str]) -> str:
+        key = self.shell.key_text(mark[1])
+        return f"`{key}`" if key else "the mouse"
 
     def _goals(self, cab: Cab) -> None:
         pending = [goal for goal in self.run.goals if not goal.is_met(cab)]
@@ -96,7 +92,7 @@ class Coach(Panel):
             ring(at, em(RING_EM) * swell, packed(theme.ACCENT, 0.9), 48, em(0.16))
 
     def _ending(self) -> None:
-        widgets.heading("✓ Lesson complete", 1.1)
+        widgets.heading(f"✓ Lesson complete: {self.title}", 1.1)
         widgets.text(self.run.lesson.heading.ending)
         if widgets.button("Next lesson", primary=True):
             lessons = list_lessons(self.shell.content)[0]

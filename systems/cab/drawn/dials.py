@@ -75,14 +75,13 @@ def face(side: int, spec: CitSpec, style: Style, label: str, unit: str) -> Image
     picture = picture.reduce(FINE)
     factor = _figures(picture, spec, style.ink, [value for value, major in scale if major])
     unit = f"{unit} ×{factor:g}".strip() if factor > 1 else unit
-    write(
-        picture, unit, (side * 0.35, side * 0.575, side * 0.3, side * 0.09), style.ink, side * 0.07
-    )
+    box = side * 0.365, side * 0.365, side * 0.27, side * 0.08
+    write(picture, unit, box, style.ink, side * 0.066)
     names = label.split("/", 1) if spec.also else [label]  # one for each needle, in its colour
     for row, (name, ink) in enumerate(zip(names, (style.ink, SECOND_NEEDLE), strict=False)):
         tall = side * 0.175 / len(names)
-        box = side * 0.325, side * 0.715 + row * tall, side * 0.35, tall
-        write(picture, name, box, ink, side * 0.088)
+        box = side * 0.33, side * 0.705 + row * tall, side * 0.34, tall
+        write(picture, name, box, ink, side * 0.08)
     picture.putalpha(_face_mask(side))
     return picture
 
@@ -94,13 +93,13 @@ def _figures(picture: Image.Image, spec: CitSpec, ink: str, values: list[float])
     texts = [f"{value / factor:g}" for value in values]
     digits = max(map(len, texts), default=1)
     size = round(
-        side * (0.125, 0.112, 0.092)[min(digits, 3) - 1] * min(1, 8 / max(1, len(values))) ** 0.6
+        side * (0.112, 0.098, 0.082)[min(digits, 3) - 1] * min(1, 8 / max(1, len(values))) ** 0.6
     )
     for value, text in zip(values, texts, strict=True):
         angle = angle_of(spec, value)
         across, up = abs(math.sin(math.radians(angle))), abs(math.cos(math.radians(angle)))
         reach = across * font(size).getlength(text) / 2 + up * size * 0.38
-        x, y = polar((side / 2, side / 2), side * FACE * 0.785 - reach, angle)
+        x, y = polar((side / 2, side / 2), side * FACE * 0.79 - reach, angle)
         ImageDraw.Draw(picture).text((x, y + size * 0.35), text, ink, font(size), "ms")
     return factor
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from systems.cab.drawn.fittings import BLACK, BRASS, Size
+from systems.cab.drawn.fittings import BLACK, BRASS, PLATES, Size
 from systems.cab.drawn.lettering import write
 from systems.cab.drawn.relief import Relief, hexagon, rod, slab
 
@@ -97,7 +97,14 @@ def water_glass(size: Size, label: str) -> Image.Image:
             width * 0.08,
             width * 0.05,
         )
-    relief.part(slab((x, height * 0.935), width - 2, height * 0.115, 2), BLACK)
+    ground, finish, ink = PLATES["brass"]
+    relief.part(slab((x, height * 0.925), width * 0.8, height * 0.09, 2), ground, finish)
     picture = relief.image()
-    write(picture, label, (3, height * 0.88, width - 6, height * 0.11), "#f1eee4", height * 0.085)
+    write(
+        picture,
+        label,
+        (width * 0.13, height * 0.88, width * 0.74, height * 0.09),
+        ink,
+        height * 0.065,
+    )
     return picture

@@ -5,14 +5,15 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image
 
-from components.cab import Box, Point
+from components.cab import Point
 from systems.cab.drawn.lettering import write
 from systems.cab.drawn.relief import Relief, disc, hexagon, polar, rgb, ring, rod, slab
 
 Size = tuple[int, int]
-PLATE_SHARE = 0.36  # of the height
+PLATE_SHARE = 0.34  # of the height
 ENGRAVING = "#f1eee4"
 STEEL, BRASS, BLACK = "#cfd3d6", "#d9a947", "#1c1d20"
+PLATES = {"black": ("#141517", "satin", ENGRAVING), "brass": ("#c39b4c", "satin", "#1a1206")}
 
 
 def _seat(size: Size) -> tuple[Point, float]:
@@ -21,23 +22,19 @@ def _seat(size: Size) -> tuple[Point, float]:
     return (size[0] / 2, room / 2), min(size[0], room) / 2 * 0.9
 
 
-def _plate_box(size: Size) -> Box:
-    return 1, size[1] * (1 - PLATE_SHARE), size[0] - 2, size[1] * PLATE_SHARE - 1.5
-
-
-@lru_cache(maxsize=8)
-def _blank_plate(size: Size) -> Image.Image:
-    left, top, width, height = _plate_box(size)
-    relief = Relief(size)
-    plate = slab((left + width / 2, top + height / 2), width, height, height * 0.12)
-    relief.part(plate, "#1b1c1e", "satin", 1.5, 1.0)
-    return relief.image()
-
-
-def plate(size: Size, label: str) -> Image.Image:
-    picture = _blank_plate(size).copy()
-    left, top, width, height = _plate_box(size)
-    write(picture, label, (left + 2, top + 0.5, width - 4, height - 1), ENGRAVING, height * 0.52)
+def plate(size: Size, label: str, material: str) -> Image.Image:
+    """A caption, on a plate that is no larger than its words need."""
+    ground, finish, ink = PLATES[material]
+    top, room = round(size[1] * (1 - PLATE_SHARE)), (size[0] - 8, size[1] * PLATE_SHARE - 3)
+    lettering = Image.new("RGBA", (size[0], max(1, size[1] - top)))
+    write(lettering, label, (4, 0.5, *room), ink, size[1] * 0.175)
+    picture = Image.new("RGBA", size)
+    if inked := lettering.getbbox():
+        width = min(size[0] - 2, max(size[0] * 0.66, inked[2] - inked[0] + size[0] * 0.14))
+        height = min(room[1] + 1, max(size[1] * 0.225, inked[3] - inked[1] + 3))
+        relief, middle = Relief(lettering.size), (size[0] / 2, room[1] / 2 + 0.5)
+        relief.part(slab(middle, width, height, height * 0.14), ground, finish, 1.6, 1.2)
+        picture.paste(Image.alpha_composite(relief.image(), lettering), (0, top))
     return picture
 
 
@@ -46,12 +43,17 @@ def toggle(size: Size, share: float, colour: str) -> Image.Image:
     """A dolly switch: down when off, up when on."""
     (x, y), radius = _seat(size)
     relief = Relief(size)
-    relief.part(disc((x, y), radius * 0.72), "#2a2c2f", "satin", radius * 0.1, radius * 0.08)
+    escutcheon = slab((x, y), radius * 1.2, radius * 2.05, radius * 0.3)
+    relief.part(escutcheon, "#8f9396", "satin", radius * 0.07, radius * 0.08)
+    # I for on and O for off; the dolly covers the one that it is at.
+    on, off = (y - radius * 0.88, y - radius * 0.62), (x, y + radius * 0.74)
+    relief.wash(rod((x, on[0]), (x, on[1]), radius * 0.05), "black", 0.9)
+    relief.wash(ring(off, radius * 0.08, radius * 0.17), "black", 0.9)
     relief.part(hexagon((x, y), radius * 0.47), STEEL, "metal", radius * 0.14, radius * 0.08)
     relief.part(disc((x, y), radius * 0.3), "#0c0c0d", "gloss", -radius * 0.2)
     tip = (x, y + radius * (0.68 - 1.4 * share))
-    dolly = rod((x, y), tip, radius * 0.15, radius * 0.27)
-    relief.part(dolly, colour or STEEL, "gloss" if colour else "metal", radius * 0.26, radius * 0.2)
+    dolly = rod((x, y), tip, radius * 0.15, radius * 0.28)
+    relief.part(dolly, colour or BLACK, "gloss", radius * 0.26, radius * 0.22)
     return relief.image()
 
 
@@ -80,14 +82,31 @@ def cock(size: Size, share: float, colour: str) -> Image.Image:
     """A brass plug cock, whose handle turns through a right angle."""
     middle, radius = _seat(size)
     relief = Relief(size)
+    relief.part(disc(middle, radius * 0.8), "#6d5222", "metal", radius * 0.12, radius * 0.08)
     relief.part(hexagon(middle, radius * 0.55), "#a87c30", "metal", radius * 0.2, radius * 0.14)
     relief.part(disc(middle, radius * 0.42), BRASS, "metal", radius * 0.35, radius * 0.1)
-    tail, tip = (polar(middle, radius * reach, 90 - 90 * share) for reach in (-0.35, 0.8))
+    tail, tip = (polar(middle, radius * reach, 90 - 90 * share) for reach in (-0.4, 0.86))
     handle = rod(tail, tip, radius * 0.14, radius * 0.24)
     relief.part(
         handle, colour or BRASS, "gloss" if colour else "metal", radius * 0.22, radius * 0.22
     )
     relief.part(hexagon(middle, radius * 0.17), STEEL, "metal", radius * 0.1, radius * 0.05)
+    return relief.image()
+
+
+@lru_cache(maxsize=32)
+def valve(size: Size, share: float, colour: str) -> Image.Image:
+    """A handwheel, whose brass peg goes round from left to right as it is opened."""
+    middle, radius = _seat(size)
+    relief, paint, turn = Relief(size), colour or "#a32017", 240 * share - 120
+    relief.part(hexagon(middle, radius * 0.5), "#a87c30", "metal", radius * 0.2, radius * 0.1)
+    for spoke in range(4):
+        arm = rod(middle, polar(middle, radius * 0.8, turn + spoke * 90), radius * 0.09)
+        relief.part(arm, paint, "gloss", radius * 0.09, radius * 0.12)
+    relief.part(ring(middle, radius * 0.7, radius), paint, "gloss", radius * 0.15, radius * 0.18)
+    relief.part(hexagon(middle, radius * 0.2), BRASS, "metal", radius * 0.1, radius * 0.06)
+    peg = disc(polar(middle, radius * 0.84, turn), radius * 0.22)
+    relief.part(peg, "#f0c868", "metal", radius * 0.22, radius * 0.12)
     return relief.image()
 
 

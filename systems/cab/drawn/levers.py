@@ -7,7 +7,7 @@ from systems.cab.drawn.fittings import BLACK, ENGRAVING, STEEL, Size
 from systems.cab.drawn.lettering import write
 from systems.cab.drawn.relief import Relief, disc, polar, ring, rod, slab
 
-SLOT_X, SLOT_TOP, SLOT_BOTTOM = 0.3, 0.14, 0.76  # as shares of the box
+SLOT_X, SLOT_TOP, SLOT_BOTTOM = 0.3, 0.14, 0.73  # as shares of the box
 SWEEP_DEG = 130
 LEAST_TEXT_PX = 8
 
@@ -70,7 +70,7 @@ def lever(size: Size, share: float, colour: str, travel: str) -> Image.Image:
     width = size[0]
     relief, x, y = Relief(size), width * SLOT_X, _along(size, share, travel)
     foot = y + (_along(size, 0.5, travel) - y) * 0.45 + width * 0.1
-    radius = min(width * 0.17, size[1] * 0.1)
+    radius = min(width * 0.17, size[1] * 0.085)
     relief.part(
         rod((x, foot), (x, y), radius * 0.24, radius * 0.34),
         STEEL,

@@ -13,7 +13,7 @@ from PIL import Image, ImageColor
 
 from components.cab import Point
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating]
 Shape = Callable[[Field, Field], Field]
 STEPS = 65  # of a surface's tilt each way, in the tables of shading
 # The share of light that is scattered, the strength of the highlight, and how tight that is.

@@ -1,13 +1,13 @@
 import pytest
 
 from components.problems import ContentError
+from components.vehicle import PhysicsSpec
 from game.editors.cab.document import CabDocument
 from game.editors.cab.new_cits import cit_files, read_series
 from game.editors.draft import Draft, recoverable
 from game.formats.cabs import ITEMS, WINDOWS
 from game.worlds import new_app
 from systems.core.content import STOCK
-from tests.support import cab_editing
 from tests.support.cabs import LOCO, picture_bytes
 from tests.support.window import GameWindow
 
@@ -62,6 +62,23 @@ def test_what_is_saved_matches_the_screen(photo_cab, home):
     assert (home / MINE).read_text().startswith("; my own words\n")
 
 
+def test_a_photo_of_another_size_keeps_the_items_and_windows_in_their_places(photo_cab, tmp_path):
+    photo_cab.move(photo_cab.item(photo_cab.insert_for("speed")), (100, 300, 80, 80))
+    name = photo_cab.set_window("", [(10, 10), (400, 10), (400, 200)])
+    (tmp_path / "large.png").write_bytes(picture_bytes((1600, 1000), "grey"))
+    photo_cab.set_photo(tmp_path / "large.png")
+    assert photo_cab.item("speed").box == (200, 600, 160, 160)
+    assert photo_cab.layout.windows[name] == [(20, 20), (800, 20), (800, 400)]
+
+
+def test_adding_all_that_the_checklist_lacks_is_one_step(photo_cab):
+    photo_cab.insert_for(*photo_cab.checklist())
+    assert all(photo_cab.checklist().values())
+    photo_cab.draft.undo()
+    photo_cab.refresh()
+    assert (photo_cab.layout.items, photo_cab.layout.background.size) == ([], (800, 500))
+
+
 def test_a_change_that_does_not_suit_is_refused(photo_cab):
     item = photo_cab.item(photo_cab.insert_for("speed"))
     before = photo_cab.text
@@ -98,16 +115,31 @@ def test_a_new_control_takes_a_whole_series_of_bitmaps(photo_cab, tmp_path):
     assert item.box[2:] == (30, 50)
 
 
-def test_a_locomotive_gets_a_photo_cab_in_the_window_and_is_driven(write, tmp_path):
+def test_a_gauge_from_a_bitmap_keeps_the_scale_that_its_preview_had(photo_cab):
+    face = [(".png", picture_bytes((60, 60), "white"))]
+    files = cit_files("old", {"type": "gauge", "model": "speed"}, face, [])
+    assert photo_cab.item(photo_cab.insert("old", more=files)).spec.scale == (0, 100)
+
+
+def test_editors_of_one_vehicle_share_their_work(write, home):
     write(MINE, LOCO)
     with GameWindow() as game:
-        cab_editing.build_cab(game, "mine", cab_editing.make_photo(tmp_path / "photo.jpg"))
+        game.menu("Edit/Vehicle Builder")
+        game.click("Open an existing one")
+        game.fill("Search", "(mine)", enter=True)
+        game.fill("Length", "17", enter=True)
+        game.menu("Edit/Cab Layout")
+        game.fill("Search", "(mine)", enter=True)
         game.click("Test drive")
-        cab_editing.drive_from_cab(game)
-    saved = opened(MINE)
-    assert saved.problems == []
-    assert {item.spec.model for item in saved.layout.items} == set(cab_editing.PLACES)
-    for item in saved.layout.items:
-        x, y, width, height = item.box
-        middle = x + width / 2, y + height / 2
-        assert middle == pytest.approx(cab_editing.PLACES[item.spec.model], abs=4)
+        game.wait("app")
+        game.menu("Edit/Loco Physics")
+        game.fill("Mass", "60", enter=True)
+        game.wait("esper.get_component(Car)[0][1].vehicle[PhysicsSpec].mass_kg == 60_000")
+        game.click("Back to the editor")
+        game.click("Save")
+        assert game.ask("[p.draft.editor for p in shell.panels.open if hasattr(p, 'draft')]") == [
+            "cab"
+        ]
+    physics = opened(MINE).vehicle[PhysicsSpec]
+    assert (physics.length_m, physics.mass_kg) == (17, 60_000)
+    assert recoverable(new_app().content) == []

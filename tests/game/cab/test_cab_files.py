@@ -66,6 +66,10 @@ def test_layouts_that_build_on_each_other_are_refused(write, cli):
     )
 
 
+def test_an_empty_layout_is_refused(write, cli):
+    assert "one.cab: is empty" in cli("check", write("cabs/one.cab", "")).output
+
+
 def test_a_comma_decimal_is_never_ten_times_too_much(write):
     cit(write, "mine", type="panel", model="distance", min="17,5", max=20, decimals=1)
     own_cab(write, "km = mine, 10, 200")

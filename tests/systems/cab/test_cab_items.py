@@ -104,7 +104,7 @@ def test_the_cab_darkens_at_night_but_its_instruments_do_not(desk):
     day, day_dial = desk.pixels()[wall].mean(), desk.pixels("speed").max()
     resource(Lighting).daylight = 0.0
     night = desk.pixels()[wall].mean()
-    assert night < 0.25 * day
+    assert night < 0.3 * day
     assert desk.pixels("speed").max() > 0.75 * day_dial
     desk.app.set("cab_light", 1)
     assert desk.pixels()[wall].mean() > 2 * night

@@ -62,6 +62,9 @@ def test_every_item_of_a_stock_cab_responds(kind):
 
     for cit, face in items:
         assert cit.fitted, cit.name
+        if face.kind.works:
+            assert app.models[face.art.spec.model].keys, f"{cit.name} has no key"
+            assert len(face.art.item.frames) in (0, len(face.notches)), f"repaint {cit.name}"
         assert pointer.hover(*view.middle(cit.name)).model == face.art.spec.model
         for row in face.art.item.rows:
             looks = set()
