@@ -7,6 +7,7 @@ Name some plants on the command line to paint only those again.
 
 import math
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -156,7 +157,7 @@ def bottle(rng):
 
 def palm(rng):
     plant = Plant(rng)
-    top, _ = plant.limb(np.zeros(3), unit(UP + (0.08, 0, 0)), 10, 0.2, 0.7, 0.025)
+    top, _ = plant.limb(np.zeros(3), unit(np.array((0.08, 0, 1))), 10, 0.2, 0.7, 0.025)
     along = np.linspace(0.1, 1, 22)[:, None]
     for frond in range(30):
         angle, rise = 2.4 * frond, 1.45 - 0.068 * frond
@@ -210,7 +211,7 @@ def stand(rng, grow, count, width_m):
     for part in np.linspace(-1, 1, count) + rng.normal(0, 0.5 / count, count):
         size = rng.uniform(0.72, 1.1) * (1 - 0.3 * part**4)
         at = np.array((part * width_m / 2, rng.uniform(-7, 7), 0))
-        beside = at + (rng.normal(0, 2), rng.normal(0, 4), 0)
+        beside = at + rng.normal(0, (2, 4, 0))
         for one in (grow(rng, at, size, 0.4), shrub(rng, beside, rng.uniform(1.4, 3), 0.3)):
             plant.limbs += one.limbs
             plant.leaves += one.leaves
@@ -270,7 +271,7 @@ def limb_strokes(plant, pixel_m):
             normal = across * part - np.array((0, math.sqrt(1 - part**2), -0.3))
             ends = start + across * part * radius, end + across * part * end_radius
             points = np.linspace(*ends, pieces + 1)
-            for a, b in zip(points, points[1:], strict=False):
+            for a, b in pairwise(points):
                 shade = plant.rng.uniform(0.9, 1.02) * min(0.6 + 0.14 * a[2], 1)
                 rows.append((*a, *(b + (b - a) * 0.1), 2.5 * radius / strips, *unit(normal), shade))
     return np.reshape(rows, (-1, 11))

@@ -10,7 +10,7 @@ VARYING vec2 green_woods;
 VARYING vec3 growth;
 #endif
 VARYING vec4 cover;  // fields (negative for streets), depth of water, bare, steepness
-VARYING vec3 earth;
+VARYING vec4 earth;  // its colour, and how much the fine noise shows
 
 uniform sampler2D noise_map;
 
@@ -20,7 +20,7 @@ const vec3 SWARD = vec3(0.058, 0.112, 0.026);
 const vec3 RED_EARTH = vec3(0.25, 0.135, 0.072);
 const vec3 BROWN_EARTH = vec3(0.15, 0.118, 0.085);
 const vec3 GRIT = vec3(0.125, 0.118, 0.108);
-const vec3 SAND = vec3(0.40, 0.33, 0.21);
+const vec3 SAND = vec3(0.30, 0.245, 0.16);
 const vec3 DRY_CANOPY = vec3(0.042, 0.056, 0.027);
 const vec3 LUSH_CANOPY = vec3(0.024, 0.052, 0.018);
 const vec3 SHALLOWS = vec3(0.030, 0.070, 0.058);
@@ -57,8 +57,11 @@ void main() {
 #endif
     float steep = ramp(0.1, 0.5, dot(shape.yz, shape.yz));
     cover = vec4(land.y * step(SNOW, 0.5), land.z, abs(land.w) + 0.12 * (1.0 - shape.w), steep);
-    earth = mix(mix(RED_EARTH, BROWN_EARTH, ramp(0.4, 0.9, shape.w)), GRIT, 0.85 * ramp(0.0, -0.2, land.w));
-    earth = mix(earth * (1.0 - 0.35 * WET), SNOWFIELD, SNOW * (0.9 - 0.7 * steep));
+    vec3 soil = mix(mix(RED_EARTH, BROWN_EARTH, ramp(0.4, 0.9, shape.w)), GRIT, 0.85 * ramp(0.0, -0.2, land.w));
+    soil = mix(soil * (1.0 - 0.35 * WET), SNOWFIELD, SNOW * (0.9 - 0.7 * steep));
+    // The noise fades with distance, where its repeats would show, and on paving.
+    float grain = (1.0 - 0.65 * ramp(40.0, 260.0, length(at))) * (1.0 - 0.75 * ramp(-0.62, -0.8, land.w));
+    earth = vec4(soil, grain);
 #ifdef PIXEL_PATCHES
     green_woods = vec2(shape.w, land.x);
 #else
@@ -99,12 +102,16 @@ void main() {
     albedo = cover.x > 0.47 ? crop(plots) : albedo;
 #endif
 #ifdef FAR
-    albedo = mix(albedo, earth, ramp(0.3, 0.55, bare));
+    albedo = mix(albedo, earth.rgb, ramp(0.3, 0.55, bare));
 #else
-    vec4 fine = texture(noise_map, world / 16.0, SHARPER) - 0.5;
+    vec2 close = world / 16.0;
+#ifdef FINE
+    close += 0.9 * textureLod(noise_map, world / 1024.0, 2.0).ab;
+#endif
+    vec4 fine = (texture(noise_map, close, SHARPER) - 0.5) * earth.a;
     albedo *= 1.0 + fine.g * vec3(1.15, 0.6, 0.5) * (1.0 - SNOW);
     float strata = abs(fract(0.7 * (position.z + EYE.z) + 1.3 * fine.g + 0.9 * fine.b) - 0.5) - 0.25;
-    vec3 soil = earth * (1.0 + 0.5 * fine.a + cover.w * (1.1 * strata + 0.55 * fine.b));
+    vec3 soil = earth.rgb * (1.0 + 0.5 * fine.a + cover.w * (1.1 * strata + 0.55 * fine.b));
     albedo = mix(albedo, soil, ramp(0.36, 0.5, bare - 0.5 * (fine.g + fine.r)));
     albedo *= 1.0 + fine.r * (1.5 - 1.2 * SNOW);
 #endif
@@ -112,7 +119,9 @@ void main() {
     float water = 0.0;
 #else
     float water = ramp(0.0, 0.08, cover.y);
-    albedo = mix(albedo, SAND, ramp(-0.9, -0.4, cover.y));
+#ifndef FAR
+    albedo = mix(albedo, SAND, ramp(-0.8, -0.3, cover.y));
+#endif
     albedo = mix(albedo, mix(SHALLOWS, DEEPS, ramp(0.5, 4.5, cover.y)), water);
 #endif
 #ifdef FINE
@@ -127,7 +136,7 @@ void main() {
     ripple += fine.ga;
     float furrow = sin(plots.x * 256.0 * 3.1416) * ramp(1.2, 0.2, wide.x + wide.y);
     albedo *= 1.0 + 0.16 * furrow * step(0.47, cover.x) * (1.0 - water);
-    float towards_light = texture(noise_map, (world + 0.12 * TO_LIGHT.xy) / 16.0, SHARPER).b - 0.5;
+    float towards_light = (texture(noise_map, close + 0.008 * TO_LIGHT.xy, SHARPER).b - 0.5) * earth.a;
     sun *= max(1.0 + 2.6 * cover.w * ramp(0.3, 0.6, bare) * (fine.b - towards_light), 0.0);
 #endif
     vec3 light = albedo * (falling(normal, position, sun, 1.0) + LAMP_COLOUR * (0.5 * NIGHT * tarred));

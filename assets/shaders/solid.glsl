@@ -50,7 +50,7 @@ void main() {
 #else
     float windows = pattern.a;
     // A plain surface is only weathered a little.
-    float value = dot(texture(pattern_map, uv_glow.xy) - 0.5, pattern * vec4(0.4, 1.0, 1.0, 1.0));
+    float value = dot(texture(pattern_map, uv_glow.xy, 0.5 * SHARPER) - 0.5, pattern * vec4(0.15, 1.0, 1.0, 1.0));
     // Under windows the value is 0 on the wall, -0.5 on dark glass and 0.5 on lit glass.
     float shining = windows * max(value, 0.0) * NIGHT;
     float glass = windows * ramp(0.04, 0.4, abs(value));

@@ -16,14 +16,16 @@ from systems.core.entities import resource
 from systems.core.phases import Frame
 from systems.render.ride import Ride
 from systems.render.tunnels import openness
-from systems.track.geometry import advance, pose
+from systems.track.geometry import advance, km_at, pose
 
 FOV_RAD = 0.8
 MOST_PITCH_RAD = 1.5
 EYE_M = (1.6, 0.35, 3.05)  # behind the front of the cab's car, to the left, above the rail
 HEAD_OUT_M = (3.2, 1.95, 3.0)
 BOGIE_SHARE = 0.33  # of a car's length, from its middle
-ORBIT_M = 30.0
+ORBIT_M = 27.0
+ORBIT_RAD, PLATFORM_RAD = 0.42, 0.16  # off the line: in the open, and in a station
+SWING_KM = 0.15  # it swings from one to the other in this distance
 HEADROOM_M = 1.2
 TRACKSIDE_M = 8.0
 FREE_MPS = 25.0
@@ -134,8 +136,11 @@ class Filming(esper.Processor):
 
     def _orbit(self, camera: Camera, train: Train, frame: Frame, end: int) -> Place:
         """Circles the first or last car, starting from a three-quarter view of its outer end."""
-        mount = mount_on(train.cars[0 if end > 0 else -1], train.heading, frame.alpha, end * 0.3)
-        camera.yaw_rad = mount.yaw + (math.pi - 0.52 if end > 0 else 0.42) + camera.look_yaw_rad
+        car = camera.car if end > 0 and camera.car in train.cars else train.cars[-(end < 0)]
+        mount = mount_on(car, train.heading, frame.alpha, end * 0.3)
+        right_rad = _clear_of_platforms(mount.place, train.heading)
+        camera.yaw_rad = mount.yaw + (math.pi - right_rad if end > 0 else right_rad)
+        camera.yaw_rad += camera.look_yaw_rad
         pitch = min(max(camera.look_pitch_rad - 0.09, -MOST_PITCH_RAD), 0.05)
         x, y, z = target = mount.point(0.0, 0.0, 2.6)
         x -= ORBIT_M * math.cos(pitch) * math.cos(camera.yaw_rad)
@@ -193,6 +198,19 @@ class Filming(esper.Processor):
             x, y, _ = camera.eye
         z += up + ahead * math.sin(pitch)
         camera.eye = (x, y, min(max(z, height + HEADROOM_M), height + FREE_RANGE_M / 4))
+
+
+def _clear_of_platforms(place: Place, heading: int) -> float:
+    """How far round to the train's right the camera stands. Canopies would hide the train."""
+    route = resource(Route)
+    km, track = km_at(route, place), route.segments["track"].item(place.segment)
+    gaps = [
+        (max(p.from_km - km, km - p.to_km), p.side) for p in route.platforms if p.track == track
+    ]
+    gap_km, side = min(gaps, default=(math.inf, 0))
+    share = min(max((gap_km - ORBIT_M / 1000) / SWING_KM, 0.0), 1.0)
+    inside_rad = PLATFORM_RAD * side * heading
+    return float(inside_rad + (ORBIT_RAD - inside_rad) * share * share * (3 - 2 * share))
 
 
 def _aim(camera: Camera, target: Vector) -> None:

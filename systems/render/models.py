@@ -1,6 +1,7 @@
 """Modders' glTF models. One that cannot be read is reported, and a placeholder stands in."""
 
 import io
+import json
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
@@ -117,6 +118,8 @@ def _load(files: _Files) -> Model:
         data = files.read(files.name)
         kind = "glb" if data.startswith(b"glTF") else "gltf"
         data = data.removeprefix(b"\xef\xbb\xbf")
+        if kind == "gltf":
+            json.loads(data)  # or trimesh would look for another file in its place
         scene = trimesh.load_scene(io.BytesIO(data), kind, resolver=resolver)
         nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
         meshes = [(scene.geometry[name], matrix) for matrix, name in nodes]

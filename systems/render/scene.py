@@ -53,8 +53,7 @@ def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
     wet = max(min(2 * weather.rain, 1.0), 0.6 * (weather.rail == "wet"))
     snow = min(2 * weather.snow, 1.0) if weather.snow else 0.25 * (weather.rail == "icy")
     x, y, z = view.eye.tolist()
-    lamp, beam = _headlight(view)
-    dark = max(1 - light.level / GLOOM, resource(Lighting).in_tunnel)
+    lamp, beam = _headlight(view, max(1 - light.level / GLOOM, resource(Lighting).in_tunnel))
     return np.array(
         [
             *light.source.tolist(), light.night,
@@ -65,7 +64,7 @@ def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
             *light.glow.tolist(), time_s % 3600,
             *light.sun.tolist(), view.pixels_per_rad,
             x % WRAP_M, y % WRAP_M, z, resource(Lighting).in_tunnel,
-            *lamp[:3], lamp[3] * dark,
+            *lamp,
             *beam, 0.0,
             *view.right.tolist(), 0.0,
             *view.up.tolist(), 0.0,
@@ -76,14 +75,14 @@ def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
     )  # fmt: skip
 
 
-def _headlight(view: View) -> tuple[tuple[float, ...], tuple[float, ...]]:
+def _headlight(view: View, dark: float) -> tuple[tuple[float, ...], tuple[float, ...]]:
     """The watched train's lamp relative to the eye, with its strength, and its direction."""
-    entity = watched_train()
+    entity = watched_train() if dark > 0 else 0
     controls = esper.try_component(entity, Controls) if entity else None
     if controls is None or not controls.headlights:
         return (0.0, 0.0, 0.0, 0.0), (1.0, 0.0, 0.0)
     train = esper.component_for_entity(entity, Train)
     mount = mount_on(train.cab or train.cars[0], train.heading, view.frame.alpha)
-    lamp = (mount.point(0.3, 0.0, 2.6) - view.eye).tolist()
-    strength = BEAMS[min(int(controls.headlights), len(BEAMS) - 1)]
+    lamp = view.offset(mount.point(0.3, 0.0, 2.6))
+    strength = dark * BEAMS[min(int(controls.headlights), len(BEAMS) - 1)]
     return (*lamp, strength), (math.cos(mount.yaw), math.sin(mount.yaw), mount.pitch - 0.02)

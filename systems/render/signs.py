@@ -5,6 +5,9 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
+from systems.core.content import STOCK
+
+FONT = STOCK / "fonts" / "IBMPlexSans-SemiBold.ttf"
 SIDE_PX = 1024
 ROW_PX = 64
 MARGIN_PX = 4  # keeps a neighbour's colour out of the smaller mipmaps
@@ -14,20 +17,18 @@ Region = tuple[float, float, float, float]
 
 @cache
 def _font(size: int) -> Any:
-    return ImageFont.load_default(size)
+    return ImageFont.truetype(FONT, size)
 
 
 def lettering(text: str, ink: str, ground: str, size: tuple[int, int]) -> Image.Image:
     """Text centred on a board, narrowed if it is too long for it."""
     width, height = size
     font = _font(int(height * 0.8 / (1 + 1.15 * text.count("\n"))))
-    needed = max(font.getlength(line) for line in text.split("\n")) + 0.3 * height
+    needed = max(font.getlength(line) for line in text.split("\n")) + 0.45 * height
     clear = (*Image.new("RGB", (1, 1), ink).tobytes(), 0)
     image = Image.new("RGBA", (max(width, int(needed)), height), ground or clear)
     middle = (image.width / 2, height / 2)
-    ImageDraw.Draw(image).text(
-        middle, text, ink, font, "mm", 0, "center", stroke_width=1, stroke_fill=ink
-    )
+    ImageDraw.Draw(image).text(middle, text, ink, font, "mm", 0, "center")
     return image.resize(size, Image.Resampling.BILINEAR)
 
 

@@ -34,9 +34,13 @@ def draw_solid(
     scale: float = 1.0,
     texture: Any = None,
     fade_m: tuple[float, float] = EVERYWHERE,
+    tilt: float = 0.0,
 ) -> None:
+    """`tilt` raises the model's +x axis."""
     program = solid_program(view, texture, fade_m)
     cos, sin = scale * math.cos(yaw), scale * math.sin(yaw)
-    set_uniform(program, "rotation", (cos, sin, 0.0, -sin, cos, 0.0, 0.0, 0.0, scale))
+    level, rise = math.cos(tilt), math.sin(tilt)
+    ahead, up = (cos * level, sin * level, scale * rise), (-cos * rise, -sin * rise, scale * level)
+    set_uniform(program, "rotation", (*ahead, -sin, cos, 0.0, *up))
     set_uniform(program, "offset", view.offset(position))
     drawable.draw(program)

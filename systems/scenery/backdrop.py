@@ -20,7 +20,7 @@ from systems.scenery.land_kernel import Table
 
 SAMPLE_ALPHA_TO_COVERAGE = 0x809E
 CLEAR_M = 118.0  # nearer than this to a track, the line's own scenery stands instead
-DRY_LEAF, LUSH_LEAF = np.array((0.125, 0.15, 0.055)), np.array((0.07, 0.145, 0.035))
+DRY_LEAF, LUSH_LEAF = np.array((0.15, 0.185, 0.07)), np.array((0.085, 0.17, 0.04))
 LUSH = 0.74  # greener than this, gums give way to broadleaves
 CITY = 0.62  # more built up than this, houses give way to blocks
 ROOFS = np.array([(0.36, 0.12, 0.06), (0.1, 0.1, 0.12), (0.42, 0.19, 0.1), (0.45, 0.46, 0.47)])
@@ -100,9 +100,8 @@ class Backdrop:
         built = free & (
             chances[:, 0] < found[:, _BUILT] * (0.25 + 0.25 * preset.detail + level / 3)
         )
-        wooded = (
-            free & ~built & (chances[:, 1] < found[:, _WOODS] * (0.3 + 0.6 * preset.density) + 0.05)
-        )
+        cover = np.maximum(found[:, _WOODS], np.minimum(2 * found[:, _BUILT], 0.6))
+        wooded = free & ~built & (chances[:, 1] < cover * (0.3 + 0.6 * preset.density) + 0.05)
         shifts = (chances[:, 2:4] - 0.5) * np.where(built, 0.12, 0.8)[:, None] * s.cell_m(level)
         feet = np.empty((len(found), 4))
         feet[:, :2] = np.column_stack([columns, rows]) * s.cell_m(level) + shifts

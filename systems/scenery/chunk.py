@@ -14,7 +14,16 @@ from systems.render.quality import Preset
 from systems.render.signs import Signs
 from systems.render.solids import solid_drawable
 from systems.render.stage import Stage
-from systems.scenery import lineside, roads, sprites, stations, structures, surface, trackwork
+from systems.scenery import (
+    lineside,
+    overbridges,
+    roads,
+    sprites,
+    stations,
+    structures,
+    surface,
+    trackwork,
+)
 from systems.scenery.land import Land
 from systems.scenery.landmarks import Landmarks
 from systems.scenery.props import Catalogue
@@ -50,6 +59,7 @@ class Chunk:
         self.placed: list[Prop] = []  # what belongs here, whether or not entities stand for it
         self.near = False
         self._works = Works()
+        self.gates = self._works.gates
         self._lettered = -1
         self.steps: Iterator[None] | None = self._build()
 
@@ -69,6 +79,8 @@ class Chunk:
         for build in (trackwork.buffer_stops, stations.platforms, roads.road, roads.crossings):
             build(site, works)
         yield
+        overbridges.footbridge(site, works)
+        overbridges.cutting_bridge(site, works)
         for build in (stations.place_names, lineside.kilometre_posts, lineside.fences):
             build(site, works)
         lineside.speed_boards(site, works, setting.imperial)

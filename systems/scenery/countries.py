@@ -45,11 +45,11 @@ COUNTRY = {
     "mine": Country(5, 500, 0.14, 0.0, _kinds(
         "ironbark 12, dead-tree 2, shrub 9, rock 4, coal-heap 0.5, shed 0.3, haul-truck 0.2,"
         "light-tower 0.3"
-    ), paved=0.45),
+    ), paved=0.3),
     "port": Country(1, 650, 0.22, 0.50, _kinds(
         "gum 12, palm 6, shrub 10, warehouse 0.8, oil-tank 0.5, containers 1.3, light-tower 0.3,"
         "car 0.8"
-    ), built=0.12, paved=0.5, road="right"),
+    ), built=0.12, paved=0.8, road="right"),
     "town": Country(1, 650, 0.34, 0.50, _kinds(
         "house 9, shop 1, shed 0.5, car 2, gum 16, broadleaf 12, palm 7, shrub 20"
     ), built=0.35, road="left"),
@@ -58,8 +58,8 @@ COUNTRY = {
         "shrub 26"
     ), built=0.55, road="right"),
     "city": Country(1, 500, 0.2, 0.85, _kinds(
-        "tower 1.4, flats 4.5, shop 3, warehouse 0.3, car 5, broadleaf 28, palm 6, shrub 14"
-    ), built=1.0, paved=0.6, road="right"),
+        "tower 1.6, flats 9, shop 8, warehouse 0.3, car 7, broadleaf 28, palm 6, shrub 14"
+    ), built=1.0, paved=1.0, road="right"),
     "forest": Country(9, 900, 0.85, 1.0, _kinds("broadleaf 44, pine 30, shrub 26, rock 2")),
     "meadow": Country(4, 550, 0.34, 1.0, _kinds(
         "broadleaf 32, pine 5, shrub 18, cattle 2.5, hay-bale 0.6, villa 0.15, shed 0.1"

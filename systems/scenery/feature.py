@@ -6,6 +6,7 @@ from systems.core.phases import Phase
 from systems.render.camera import Filming
 from systems.render.stage import PASSES, DrawPass, Layer
 from systems.scenery.blades import Blades
+from systems.scenery.crossings import Crossings
 from systems.scenery.passes import LinePasses
 from systems.scenery.signals import Signals
 from systems.scenery.streaming import Surroundings
@@ -25,6 +26,7 @@ def install(app: App) -> None:
         "lineside": DrawPass(line.solids, Layer.SOLID, shadows=True),
         "signals": DrawPass(Signals(surroundings).draw, Layer.SOLID, shadows=True),
         "blades": DrawPass(blades.draw, Layer.SOLID),
+        "crossings": DrawPass(Crossings(surroundings).draw, Layer.SOLID),
         "ground": DrawPass(line.ground, Layer.GROUND, shadows=True),
         "plants": DrawPass(line.plants, Layer.PLANTS, shadows=True),
         "terrain": DrawPass(line.distance, Layer.DISTANCE),

@@ -34,20 +34,20 @@ def _tree(plant: Plant, radius_m: float = 1.5, nearest_m: float = 10.0) -> Kind:
 
 
 def _building(shape: Callable[[Mesh, int], None], radius_m: float) -> Kind:
-    return Kind(shape, radius_m, 13.0 if radius_m < 7.1 else 35.0, square=True)
+    return Kind(shape, radius_m, 13.0, square=True)
 
 
 KINDS = {
     "gum": _tree(Plant("gum", 18, ("#5f7444", "#7f8446"), (0.55, 1.0))),
     "ironbark": _tree(Plant("ironbark", 16, ("#556e4c", "#6e7a48"), (0.0, 0.15))),
-    "broadleaf": _tree(Plant("broadleaf", 13, ("#436a30", "#6c8636"))),
+    "broadleaf": _tree(Plant("broadleaf", 13, ("#3c5e2c", "#607834"))),
     "pine": _tree(Plant("pine", 20, ("#325636", "#486a38"))),
-    "palm": Kind(Plant("palm", 11, ("#4c7434", "#70883a"), (0.3, 0.5)), 1, 9, sizes=(0.7, 1.2)),
+    "palm": Kind(Plant("palm", 11, ("#40602e", "#5c7036"), (0.3, 0.5)), 1, 9, sizes=(0.7, 1.2)),
     "bottle-tree": Kind(
-        Plant("bottle", 10, ("#557238", "#6c8040"), (0.3, 0.4)), 2, sizes=(0.8, 1.2)
+        Plant("bottle", 10, ("#4a6234", "#5e7038"), (0.3, 0.4)), 2, sizes=(0.8, 1.2)
     ),
     "dead-tree": Kind(Plant("dead", 12, ("#888", "#888"), (0.4, 0.7)), 1, 12, sizes=(0.6, 1.2)),
-    "shrub": Kind(Plant("shrub", 2.1, ("#4e6c38", "#84884a")), 0.8, 6, True, sizes=(0.5, 1.5)),
+    "shrub": Kind(Plant("shrub", 2.1, ("#425a32", "#6e7040")), 0.8, 6, True, sizes=(0.5, 1.5)),
     "grass-tree": Kind(
         Plant("grass-tree", 2.8, ("#62843e", "#7c9048"), (0, 0.05)), 0.6, 6, True, sizes=(0.7, 1.2)
     ),

@@ -43,6 +43,7 @@ class Land:
         self._stretches = stretches_of(plan, route)
         self._countries = [country_of(stretch) for stretch in self._stretches]
         self._runs, self._posts = self._list_runs(), self._list_posts()
+        self.bridges = self._list_bridges()
         self._valleys, self._climate = self._list_valleys(), self._list_climate()
         self._table = np.random.default_rng(plan.world.seed).uniform(-1, 1, (256, 256))
 
@@ -108,7 +109,7 @@ class Land:
 
     def _list_valleys(self) -> Table:
         rows = []
-        for first, last in self.spans("bridge"):
+        for first, last in self.bridges:
             start, end = self.points[first, 0], self.points[last, -1]
             length_m = max(float(np.hypot(*(end - start)[:2])), 1.0)
             depth_m = min(3.5 + 0.085 * length_m, 26.0)
@@ -117,10 +118,10 @@ class Land:
             rows.append((*(start + end)[:2] / 2, *way, length_m / 2, floor_m))
         return np.array(rows, float).reshape(-1, 6)
 
-    def spans(self, flag: str) -> list[tuple[int, int]]:
-        """The first and last host segment of each bridge or tunnel."""
+    def _list_bridges(self) -> list[tuple[int, int]]:
+        """The first and last host segment of each bridge."""
         segments = self.route.segments
-        marked = np.flatnonzero(segments[flag] & (self.hosts == np.arange(len(segments))))
+        marked = np.flatnonzero(segments["bridge"] & (self.hosts == np.arange(len(segments))))
         breaks = (np.diff(marked) > 1) | (np.diff(segments["track"][marked]) != 0)
         runs = np.split(marked, np.flatnonzero(breaks) + 1)
         return [(int(run[0]), int(run[-1])) for run in runs if len(run)]

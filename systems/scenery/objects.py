@@ -221,8 +221,9 @@ def yacht(mesh: Mesh, variant: int) -> None:
     ring = np.array(
         [(-5, -1.3, 0), (1, -1.7, 0), (6, 0, 0), (1, 1.7, 0), (-5, 1.3, 0), (-5, -1.3, 0)]
     )
-    mesh.loft([ring * 0.8 - (0, 0, 0.3), ring + (0, 0, 1.0)], WHITE)
-    mesh.polygon(ring[:-1] + (0, 0, 1.0), Paint("#c4a878"))
+    deck = ring + np.array((0, 0, 1.0))
+    mesh.loft([ring * 0.8 - (0, 0, 0.3), deck], WHITE)
+    mesh.polygon(deck[:-1], Paint("#c4a878"))
     mesh.tube((1, 0, 1), (1, 0, 14), 0.1, WHITE, 3)
     mesh.polygon([(0.9, 0, 2), (-4.5, 1.2, 2.2), (0.9, 0, 13.8)], WHITE, both_sides=True)
     jib = Paint(pick(("#efece2", "#c8452c", "#2f6ea8"), variant))

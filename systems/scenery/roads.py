@@ -8,13 +8,15 @@ import numpy as np
 from systems.render.mesh import Mesh, Paint, Vertices, placed
 from systems.scenery.land import beside
 from systems.scenery.land_kernel import Table
-from systems.scenery.site import ACROSS_M, ROAD_M, Site, Works, at_pose
+from systems.scenery.site import ACROSS_M, ROAD_M, Site, Stand, Works
 from systems.scenery.stations import POST
 
-ASPHALT, LINE = Paint("#5b5a5c"), Paint("#dddad0")
+ASPHALT, LINE = Paint("#4c4c4e"), Paint("#dddad0")
+FOOTPATH = Paint("#96928a", lamp=0.1)
 LIFT_M = 0.1
 CROSSING_M = 3.5  # half the width of the road
 STREET_LAMP_M = 50.0
+LAMPS = ((0.2, 0.4, 2.4), (0.2, -0.4, 2.4))  # of a crossing's post
 ROAD_SIDES = {"left": 1, "right": -1}
 
 
@@ -43,6 +45,10 @@ def road(site: Site, works: Works) -> None:
         return
     lit = site.country.built > 0.2
     works.solids.loft(edges, Paint(ASPHALT.colour, lamp=0.12 * lit))
+    if lit:
+        for near_m, far_m in ((ROAD_M[0] - 2, ROAD_M[0]), (ROAD_M[1], ROAD_M[1] + 2)):
+            across = site.outward(along, side, np.array((near_m, far_m))[::-side])
+            works.solids.loft(_on_ground(site, along, across, 1.5 * LIFT_M), FOOTPATH)
     for dash_m in site.marks(12.5)[0].tolist():
         along = np.minimum(np.array([[dash_m], [dash_m + 3.5]]), site.length_m)
         across = site.outward(along, side, sum(ROAD_M) / 2) + np.array((0.08, -0.08))
@@ -66,7 +72,7 @@ def _crossbuck() -> Vertices:
         mesh.tube((0.05, 0.4 * lean, 2.4), (0.12, 0.4 * lean, 2.4), 0.26, Paint("#18181a"), 8)
         mesh.tube((0.1, 0.4 * lean, 2.4), (0.16, 0.4 * lean, 2.4), 0.11, Paint("#a01810", 0.8), 6)
     mesh.box((0, 0, 2.4), (0.06, 0.8, 0.08), white)
-    mesh.box((0.4, 1.3, 0.0), (0.6, 0.9, 1.9), Paint("#b4b8b6"), underside=False)
+    mesh.box((-0.35, 0, -0.2), (0.5, 0.5, 2.0), Paint("#b4b8b6"), underside=False)
     return mesh.vertices()
 
 
@@ -89,4 +95,8 @@ def crossings(site: Site, works: Works) -> None:
             works.details.loft(stripe + np.array((0, 0, 0.012)), LINE)
         for side, edge_m in ((1, left[0]), (-1, right[0])):
             pose = site.poses([offset_m + side * (CROSSING_M + 1)])[0]
-            works.solids.add(at_pose(_crossbuck(), pose, edge_m + side * 2.6, side * math.pi / 2))
+            foot = beside(pose[None], edge_m + side * 2.6)[0, 0]
+            gate = Stand((foot + site.origin).tolist(), float(pose[3]) + side * math.pi / 2)
+            works.solids.add(placed(_crossbuck(), foot, gate.facing))
+            km = float(site.segment["km0"]) + offset_m / 1000
+            works.gates.setdefault(km, []).append(gate)

@@ -17,6 +17,7 @@ from systems.scenery.site import ROAD_M, Site
 FARTHEST_M, FARTHEST_SMALL_M = 112.0, 60.0  # from the outermost track
 TRACK_CLEAR_M = 4.5  # from any track's centre to the edge of any thing
 STRAYS = 0.12  # the share of a wood's trees that open country has
+GARDENS = 0.45  # and the most that a town adds to that
 PLOT_M = 20.0  # rows of buildings are this far apart
 STEEPEST_M = 2.4  # the most that the ground may fall across a building
 TUFTS_PER_M = (2.0, 5.0, 11.0)  # by detail
@@ -41,7 +42,7 @@ def scatter(
     world = site.on_ground(along, across) + site.origin
     rows = site.land.sample(world, lid=site.tunnel)
     keep = _allowed(site, along, across, radius, rows)
-    keep &= (wooded == 0) | (chance < rows[:, k.WOODS] + STRAYS)
+    keep &= (wooded == 0) | (chance < rows[:, k.WOODS] + STRAYS + min(site.country.built, GARDENS))
     keep &= (radius < 5) | _level(site, along, across, radius)
     keep &= np.abs(rows[:, k.Z] - world[:, 2]) < 1.5
     keep = _apart(np.vstack([taken, np.column_stack([world[:, :2], radius])]), keep)

@@ -2,13 +2,12 @@
 
 import math
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import esper
 import numpy as np
 
 from components.signals import LAMP_COLOURS, Signal, SignalsShown
-from components.view import Vector
 from systems.core.entities import resource
 from systems.render.drawable import Drawable
 from systems.render.mesh import Mesh, Paint, Vertices
@@ -16,6 +15,7 @@ from systems.render.solids import draw_solid, solid_drawable
 from systems.render.stage import View
 from systems.scenery.land import beside
 from systems.scenery.land_kernel import TRACK_M
+from systems.scenery.site import Stand
 from systems.scenery.streaming import Surroundings
 
 REACH_M = 2400.0
@@ -59,38 +59,28 @@ def signal_mesh(lamps: tuple[str, ...], distant: bool, indicator: bool, junction
     return mesh.vertices()
 
 
-class Post(NamedTuple):
-    signal: Signal
-    foot: list[float]
-    facing: float
-
-    def point(self, ahead: float, left: float, up: float) -> Vector:
-        cos, sin, (x, y, z) = math.cos(self.facing), math.sin(self.facing), self.foot
-        return x + ahead * cos - left * sin, y + ahead * sin + left * cos, z + up
-
-
 class Signals:
     def __init__(self, surroundings: Surroundings) -> None:
         self._surroundings = surroundings
         self._key: tuple[Any, ...] = ()
         self._signals: list[Signal] = []
         self._middles = np.zeros((0, 3))  # of their segments
-        self._posts: dict[int, Post] = {}
+        self._posts: dict[int, Stand] = {}
         self._drawables: dict[tuple[Any, ...], Drawable] = {}
 
-    def _in_sight(self, view: View) -> list[Post]:
+    def _in_sight(self, view: View) -> list[tuple[Signal, Stand]]:
         near = np.flatnonzero(np.abs(self._middles - view.eye).max(axis=1) < REACH_M)
         seen = near[view.visible(self._middles[near], 60.0)].tolist()
-        return [self._post(number) for number in seen]
+        return [(self._signals[number], self._post(number)) for number in seen]
 
-    def _post(self, number: int) -> Post:
+    def _post(self, number: int) -> Stand:
         if number not in self._posts:
             land, signal = self._surroundings.land, self._signals[number]
             pose = land.poses(signal.place[0], [signal.place[1]])
             feet = beside(pose, signal.side * np.array(ASIDE_M))[0]
             roomy = land.sample(feet[:1])[0, TRACK_M] > ASIDE_M[1]
             facing = float(pose[0, 3]) + math.pi * (signal.direction > 0)
-            self._posts[number] = Post(signal, feet[0 if roomy else 1].tolist(), facing)
+            self._posts[number] = Stand(feet[0 if roomy else 1].tolist(), facing)
         return self._posts[number]
 
     def draw(self, view: View) -> None:
@@ -100,14 +90,14 @@ class Signals:
             self._signals = [esper.component_for_entity(entity, Signal) for entity in entities]
             self._middles = land.middles[[signal.place[0] for signal in self._signals]]
             view.stage.glance.clear()
-        for post in view.kept(self._in_sight):
+        for signal, post in view.kept(self._in_sight):
             x, y, z = view.offset(post.foot)
             range_m = math.hypot(x, y, z) + 1e-3
             if range_m * POST_LEAST_PX < view.pixels_per_rad * TOP_LAMP_M:
-                draw_solid(view, self._drawable(view, post.signal), post.foot, post.facing)
+                draw_solid(view, self._drawable(view, signal), post.foot, post.facing)
             ahead = -(x * math.cos(post.facing) + y * math.sin(post.facing)) / range_m
             if ahead > BEAM_COSINE and not view.shadow:
-                _shine(view, post, min(2 * (ahead - BEAM_COSINE), 1.0))
+                _shine(view, signal, post, min(2 * (ahead - BEAM_COSINE), 1.0))
 
     def _drawable(self, view: View, signal: Signal) -> Drawable:
         key = (tuple(signal.lamps), signal.kind == "distant", signal.indicator, signal.junction)
@@ -116,10 +106,9 @@ class Signals:
         return self._drawables[key]
 
 
-def _shine(view: View, post: Post, beam: float) -> None:
-    signal = post.signal
+def _shine(view: View, signal: Signal, post: Stand, beam: float) -> None:
     for point, name in zip(_lamp_points(len(signal.lamps)), signal.lamps, strict=True):
         if name != "dark":
-            view.stage.glare(post.point(*point), [beam * part for part in LAMP_COLOURS[name]], 0.55)
+            view.stage.glare(post.point(point), [beam * part for part in LAMP_COLOURS[name]], 0.55)
     for point in _feather_points(signal.junction)[1::2] if signal.junction else ():
-        view.stage.glare(post.point(*point), (0.6 * beam,) * 3, 0.25)
+        view.stage.glare(post.point(point), (0.6 * beam,) * 3, 0.25)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from components.route import END
+from components.view import Vector
 from systems.render.mesh import Mesh, Vertices, cross, placed
 from systems.scenery import land_kernel as k
 from systems.scenery import surface as s
@@ -32,6 +33,18 @@ class Board(NamedTuple):
     glow: float = 0.0
 
 
+class Stand(NamedTuple):
+    """Where something stands in the world, and the way that it faces."""
+
+    foot: list[float]
+    facing: float
+
+    def point(self, own: Vector) -> Vector:
+        """In the world, from ahead, left and up."""
+        cos, sin, (x, y, z) = math.cos(self.facing), math.sin(self.facing), self.foot
+        return x + own[0] * cos - own[1] * sin, y + own[0] * sin + own[1] * cos, z + own[2]
+
+
 @dataclass
 class Works:
     """What is built on a site, relative to its origin."""
@@ -41,6 +54,7 @@ class Works:
     boards: list[Board] = field(default_factory=list)
     wires: list[Table] = field(default_factory=list)  # pairs of ends: x, y, z and thickness
     lamps: list[Table] = field(default_factory=list)  # that have a halo after dark
+    gates: dict[float, list[Stand]] = field(default_factory=dict)  # of crossings, by kilometre
 
     def string(self, points: Table, thickness_m: float) -> None:
         """A wire through some points."""

@@ -73,7 +73,7 @@ class Sprites:
 
 
 def _outline(solid: NDArray[Any], step: int, cell: Any) -> list[tuple[float, ...]]:
-    """The corners of the two rectangles: sideways and up in heights, then the place in the atlas."""
+    """The two rectangles' corners: sideways and up in heights, then the place in the atlas."""
     left, top, width, height = (int(figure) // step for figure in cell[:4])
     rows = solid[top : top + height, left : left + width][::-1]  # from the foot up
     starts = np.where(rows.any(axis=1), rows.argmax(axis=1), width // 2)

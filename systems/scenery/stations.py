@@ -7,6 +7,7 @@ import numpy as np
 
 from components.route import Platform
 from systems.render.mesh import LAMP, Mesh, Paint, Pattern, Vertices, placed
+from systems.scenery.buildings import pick, roof, windows
 from systems.scenery.land import beside
 from systems.scenery.site import Site, Works, at_pose
 
@@ -15,8 +16,12 @@ BAY_M = 10.0
 CANOPY_M = 45.0  # either side of a platform's middle
 NAMED_KINDS = ("loop", "junction", "yard", "town", "mine", "port", "summit", "creek", "river")
 BLUE, IRON, CREAM = "#17406e", Paint("#27473f"), Paint("#e9e2cf", lamp=0.22)
-PAVING, FACE = Paint("#8f8c86", lamp=0.1), Paint("#8a6a58", pattern=Pattern.MASONRY)
+PAVING, FACE = Paint("#807d78", lamp=0.1), Paint("#8a6a58", pattern=Pattern.MASONRY)
 POST = Paint("#b9bcbd")
+COATS = ("#2c3a52", "#8c2c28", "#c8c0ac", "#33503c", "#26262a", "#c0902c", "#5c7c9c")
+SKINS = ("#d8a888", "#8c5c3c", "#c08c64")
+WAITING = 0.45  # the share of the bays that have someone standing in them
+BRIDGE_BOARD_KM = 0.015  # a creek is named this far before each end of its bridge
 
 
 @cache
@@ -36,7 +41,7 @@ def _canopy_bay() -> Vertices:
     mesh.box((0, 0, 3.3), (0.12, 3.6, 0.2), IRON)
     gable = np.array([(0, 2.1, 3.45), (0, 0, 4.15), (0, -2.1, 3.45)])
     rings = np.array([gable + np.array((x, 0, 0)) for x in (-half, half)])
-    mesh.loft(rings, Paint("#8c4a38", pattern=Pattern.RIBBED))
+    mesh.loft(rings, Paint("#7c4a3c", pattern=Pattern.RIBBED))
     mesh.loft(rings[:, ::-1] - (0, 0, 0.04), CREAM)
     for y in (-2.1, 2.1):
         mesh.box((0, y, 3.3), (2 * half, 0.05, 0.34), CREAM)
@@ -46,12 +51,41 @@ def _canopy_bay() -> Vertices:
     return mesh.vertices()
 
 
+@cache
+def _person(number: int) -> Vertices:
+    mesh, coat, legs = Mesh(), Paint(pick(COATS, number)), Paint(pick(COATS[::2], number, 3))
+    for side in (1, -1):
+        mesh.tube((0, 0.11 * side, 0), (0, 0.09 * side, 0.9), 0.07, legs, 4, 0.11, caps=False)
+        mesh.tube((0.04, 0.27 * side, 0.8), (0, 0.2 * side, 1.44), 0.05, coat, 3, 0.08, caps=False)
+    mesh.tube((0, 0, 0.8), (0, 0, 1.47), 0.19, coat, 5, 0.2)
+    mesh.tube((0, 0, 1.47), (0, 0, 1.66), 0.07, Paint(pick(SKINS, number)), 5, 0.11, caps=False)
+    mesh.tube((-0.01, 0, 1.66), (-0.01, 0, 1.75), 0.115, Paint("#35281e"), 5, 0.07)
+    return mesh.vertices()
+
+
+@cache
+def _booking_office() -> Vertices:
+    mesh, brick = Mesh(), Paint("#a06a50", pattern=Pattern.MASONRY)
+    mesh.box((0, 0, -1), (20, 5.5, 10), brick, underside=False)
+    roof(mesh, (20.8, 6.3, 2.2), 4.0, Paint("#50555e", pattern=Pattern.RIBBED), brick)
+    for x in (-5, 5):
+        mesh.box((x, 0, 6.2), (1.2, 0.7, 1.8), brick, underside=False)
+        mesh.add(placed(_lit_windows(), (x, 0, 0)))
+    return mesh.vertices()
+
+
+def _lit_windows() -> Vertices:
+    mesh = Mesh()
+    windows(mesh, 10.0, 5.5, 1.8, 0)
+    return mesh.vertices()
+
+
 def name_board(works: Works, foot: np.ndarray, facing: float, text: str, colours: tuple) -> None:
     """On two posts, and lettered on both faces."""
     width_m = min(0.9 + 0.24 * len(text), 5.5)
     stand = Mesh()
     for y in (-0.42 * width_m, 0.42 * width_m):
-        stand.box((0, y, 0.7), (0.07, 0.08, 3.6), POST, underside=False)
+        stand.box((0, y, -0.5), (0.07, 0.08, 6.0), POST, underside=False)
     works.details.add(placed(stand.vertices(), foot, facing))
     for turn in (0.0, math.pi):
         works.board(foot + np.array((0, 0, 2.2)), facing + turn, (width_m, 0.62), text, *colours)
@@ -95,6 +129,12 @@ def _platform(
         works.solids.loft(fence, Paint("#dcd8cc", lamp=0.1, pattern=Pattern.RIBBED))
         works.solids.loft(fence[::-1], Paint("#dcd8cc", pattern=Pattern.RIBBED))
     _furnish(site, works, segment, platform, side * (EDGE_M + back_m + 0.6 * (not island)) / 2)
+    middle_m = site.offset_of((platform.from_km + platform.to_km) / 2, segment)
+    if ends[0] <= middle_m < ends[1] and not (site.bridge or site.tunnel):
+        pose = site.poses([middle_m], segment)
+        foot = beside(pose, side * (back_m + 2.7), HEIGHT_M)[0]
+        if site.clearance(foot)[0] > back_m:
+            works.solids.add(placed(_booking_office(), foot[0], pose[0, 3]))
 
 
 def _furnish(site: Site, works: Works, segment: int, platform: Platform, middle_m: float) -> None:
@@ -105,6 +145,11 @@ def _furnish(site: Site, works: Works, segment: int, platform: Platform, middle_
             continue
         pose[2] += HEIGHT_M
         foot, bay = beside(pose[None], middle_m * 1.2)[0, 0], round(at_m / BAY_M)
+        there, which, turn, across = np.random.default_rng([abs(bay), platform.track]).random(4)
+        if there < WAITING:
+            spot = beside(pose[None], platform.side * (EDGE_M + 1.1 + 0.6 * across))[0, 0]
+            person = _person(int(which * len(COATS) * len(SKINS)))
+            works.details.add(placed(person, spot, pose[3] + 6 * turn, 0.92 + 0.14 * across))
         if abs(at_m - (first_m + last_m) / 2) < min(CANOPY_M, (last_m - first_m) / 4):
             works.solids.add(at_pose(_canopy_bay(), pose, middle_m))
         elif bay % 3 == 0:
@@ -121,9 +166,20 @@ def place_names(site: Site, works: Works) -> None:
     for mark in site.route.landmarks:
         wanted = mark.kind in NAMED_KINDS or (mark.kind == "station" and mark.name not in served)
         if wanted and mark.track == site.segment["track"] and not site.tunnel:
-            at = np.array([site.offset_of(mark.km)])
-            if 0 <= at[0] < site.length_m:
-                pose = site.poses(at)
-                left_m = site.outward(at, 1, 3.2 + 0.12 * len(mark.name))
-                foot = beside(pose, left_m, 0.0)[0, 0]
-                name_board(works, foot, pose[0, 3], mark.name, ("#111", "#f1eee4"))
+            for km in _off_bridges(site, mark.km):
+                at = np.array([site.offset_of(km)])
+                if 0 <= at[0] < site.length_m:
+                    pose = site.poses(at)
+                    left_m = site.outward(at, 1, 2.9 + 0.12 * min(len(mark.name), 20))
+                    foot = beside(pose, left_m, 0.0)[0, 0]
+                    name_board(works, foot, pose[0, 3], mark.name, ("#111", "#f1eee4"))
+
+
+def _off_bridges(site: Site, km: float) -> tuple[float, ...]:
+    segments = site.route.segments
+    if abs(km - site.segment["km0"]) < 3:
+        for first, last in site.land.bridges:
+            start_km, end_km = segments["km0"][first], segments["km1"][last]
+            if start_km <= km <= end_km and segments["track"][first] == site.segment["track"]:
+                return start_km - BRIDGE_BOARD_KM, end_km + BRIDGE_BOARD_KM
+    return (km,)

@@ -13,7 +13,7 @@ from systems.scenery.trackwork import daylight_along
 
 CONCRETE, GIRDER = Paint("#aaa59a"), Paint("#4f5c5a", pattern=Pattern.RIBBED)
 STONE, COPING = Paint("#b39a7c", pattern=Pattern.MASONRY), Paint("#c4b8a2")
-LINING = Paint("#77716a", pattern=Pattern.MASONRY)
+LINING = Paint("#5c5852", pattern=Pattern.MASONRY)
 DECK_M = 2.9  # from the outermost track to the edge of a bridge
 SPAN_M = 24.0
 VIADUCT_M = 220.0  # a longer bridge has masonry arches
@@ -35,7 +35,7 @@ def _section(site: Site, offsets: Table, half: list[tuple[float, float]]) -> Tab
 
 
 def bridge(site: Site, works: Works) -> None:
-    first, last = next(span for span in site.land.spans("bridge") if span[1] >= site.host)
+    first, last = next(span for span in site.land.bridges if span[1] >= site.host)
     arched = site.route.segments["length_m"][first : last + 1].sum() > VIADUCT_M
     mesh, offsets = works.solids, site.offsets[:: 1 if len(site.offsets) % 2 == 0 else 2]
     bounds = np.linspace(0, site.length_m, max(round(site.length_m / SPAN_M), 1) + 1)
