@@ -12,7 +12,7 @@ from game.shell.progress import draw_progress, showing_compiles
 from game.shell.shell import Shell
 from game.warm_up import warm_up
 
-PHYSICS_PASSES = 4000
+PHYSICS_PASSES = 1500
 
 
 def open_window(setup: Setup, size: tuple[int, int] | None = None) -> Loop:

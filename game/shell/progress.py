@@ -1,5 +1,6 @@
 """The screen that shows while the window is busy."""
 
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -49,7 +50,10 @@ class _Compiling(Listener):
 
     def on_start(self, event: Any) -> None:
         self.passes += 1
-        if time.perf_counter() > self.due_s:
+        if (
+            time.perf_counter() > self.due_s
+            and threading.current_thread() is threading.main_thread()
+        ):
             # In step with the usual number of passes, but never full if there are more.
             done = self.passes / self.usual_passes
             draw_progress(self.shell, self.doing, done / (1 + done**6) ** (1 / 6), COMPILING)
