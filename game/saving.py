@@ -63,7 +63,7 @@ def revive_like(app: App, snapshot: Snapshot) -> App:
     return revive(snapshot, map(Path, resource(Origin).folders), mods)
 
 
-def save_situation(app: App, path: Path) -> None:
+def save_situation(app: App, path: Path, consist: str = "") -> None:
     """Writes the six lines: where the train is, but not how it is moving."""
     app.activate()
     origin, train = resource(Origin), resource(Player).train
@@ -73,7 +73,7 @@ def save_situation(app: App, path: Path) -> None:
         origin.route,
         end_of(train).segment,
         origin.timetable,
-        origin.train,
+        consist or origin.train,
         resource(Clock).time_s,
         resource(Weather).name,
         esper.component_for_entity(train, Train).heading,
