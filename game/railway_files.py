@@ -1,4 +1,4 @@
-"""Reads the aspect rules, follows edits of a session, and keeps each game's beginning for replay."""
+"""Reads the aspect rules, follows edits of a session, and keeps a game's beginning for replay."""
 
 import esper
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from components.problems import ContentError, Problem, raise_any
-from components.railway import SignalBox
+from components.railway import Movement, SignalBox
 from components.sessions import Service, Session, SessionFile
 from components.world import DAY_S, Chance, Clock, Origin, Outcome
 from game.formats.session_keys import SessionKeys
@@ -32,7 +32,7 @@ from systems.railway.goals import plan_goals
 from systems.railway.line import Line, current_line
 from systems.railway.point_mass import PointMassLine
 from systems.railway.roads import Roads
-from systems.railway.spawning import embody, start_at
+from systems.railway.spawning import embody
 from systems.railway.survey import survey
 
 NO_TRAIN = "none"  # as the player's symbol: every train is driven automatically
@@ -66,7 +66,7 @@ def read_session(app: App, path: Path, text: str | None = None) -> SessionPlan:
 
 
 def _road_problems(plan: SessionPlan) -> Iterator[Problem]:
-    """Each train must fit where it starts, and have a road to each place up to its first coupling."""
+    """Each train must fit where it starts, and have a road to each place until it couples."""
     roads = Roads(survey(plan.route))
     for working, service in {service.working: service for service in plan.services}.items():
         if working.consist is None:
@@ -161,17 +161,28 @@ def _start_trains(line: Line, session: Session, file: str) -> None:
     earlier = [s for s in services.due(session, clock.start_s - 1) if s.working.instructions]
     if earlier:
         _catch_up(line, session, earlier, file)
-    for service in services.due(session, clock.start_s):
-        if (
-            service.working.start_s is None
-            or service.symbol == session.player
-            or not service.working.instructions
-        ):
-            _place(line, service, file)
+    present = [
+        service
+        for service in services.due(session, clock.start_s)
+        if service.symbol == session.player
+        or service.working.start_s is None
+        or not service.working.instructions
+    ]
+    # All are in their places before any is given a road, so that none takes another's track.
+    movements = [_place(line, service) for service in present]
+    for service, movement in zip(present, movements, strict=True):
+        if service.working.speed_mps:
+            services.clear_road(line.dispatcher, service, movement)
+    for service, movement in zip(present, movements, strict=True):
+        try:
+            embody(line, service, services.duty_of(service, 0), movement)
+        except ValueError as error:
+            cause = f"{service.symbol} cannot start there: {error}"
+            raise ContentError(file, service.working.line, cause) from None
 
 
 def _catch_up(line: Line, session: Session, earlier: list[Service], file: str) -> None:
-    """Runs the trains that started before the player's as point masses, until that can start too."""
+    """Runs the earlier trains as point masses, until the player's can start too."""
     clock = resource(Clock)
     shunting = [s for s in earlier if any(i.tag for i in s.working.instructions)]
     timed = [
@@ -206,19 +217,18 @@ def _catch_up(line: Line, session: Session, earlier: list[Service], file: str) -
         embody(line, dot.service, dot.duty, dot.movement)
 
 
-def _place(line: Line, service: Service, file: str) -> None:
+def _place(line: Line, service: Service) -> Movement:
     """A train that is there from the start needs only room, not the dispatcher's leave."""
     assert service.working.consist
-    places = services.starting_places(line.layout, service, service.working.consist.root.longest_m)
-    holders, why = line.dispatcher.interlocking.holders, "it has no room"
-    for place in sorted(places, key=lambda place: bool(holders(line.layout.mask_of(place.held)))):
-        try:
-            start_at(line, service, place, resource(Clock).start_s)
-        except ValueError as error:
-            why = str(error)
-        else:
-            return
-    raise ContentError(file, service.working.line, f"{service.symbol} cannot start there: {why}")
+    dispatcher, length_m = line.dispatcher, service.working.consist.root.longest_m
+    movement = min(
+        services.starting_places(line.layout, service, length_m),
+        key=lambda place: bool(dispatcher.interlocking.holders(line.layout.mask_of(place.held))),
+    )
+    movement.key += len(dispatcher.interlocking.movements)
+    services.give_goals(dispatcher, service, movement, resource(Clock).start_s)
+    services.enter(dispatcher, movement)
+    return movement
 
 
 def open_session(text: str, setup: Setup | None = None) -> App:

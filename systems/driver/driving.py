@@ -19,7 +19,7 @@ from systems.core.models import cab_of
 from systems.core.phases import Tick
 from systems.driver.handling import LONG_TRAIN_M, Hands
 from systems.driver.lookout import Outlook, look_ahead
-from systems.driver.survey import feel_of, makeup_of
+from systems.driver.survey import Makeup, feel_of, makeup_of
 from systems.track.geometry import path_ahead
 from systems.train.adhesion import RAILS
 from systems.train.diagnosis import why_not_moving
@@ -63,7 +63,10 @@ def _look(hands: Hands, direction: int) -> Outlook:
         most_mps2, lag_s = min(most_mps2, fine_mps2), min(lag_s, 3.0)
     rates = (driver.braking_mps2, 0.0)
     if not driver.braking_mps2:
-        rates = (min(max(PLANNED_SHARE * most_mps2, 0.02), MOST_PLANNED_MPS2), max(most_mps2, 0.01))
+        rates = (
+            min(max(_share(makeup) * most_mps2, 0.02), MOST_PLANNED_MPS2),
+            max(most_mps2, 0.01),
+        )
     lag_s *= min(max(1 + feel.accel_mps2 / rates[0], 0.1), 1.6)  # brakes that are on have no lag
 
     reach_m = makeup.length_m + 500 + speed_mps * 30 + speed_mps**2 / max(rates[0], 0.1)
@@ -81,6 +84,14 @@ def _look(hands: Hands, direction: int) -> Outlook:
             speed_mps, lag_s, rates, margins, targets,
         )
     )  # fmt: skip
+
+
+def _share(makeup: Makeup) -> float:
+    """A brake with only a light and a full application, and no easing, is planned on the light."""
+    if makeup.graduated or len(makeup.steps) != 3:
+        return PLANNED_SHARE
+    light_pa, full_pa = (makeup.handle.reductions_pa[step] for step in makeup.steps[1:])
+    return min(PLANNED_SHARE, 0.8 * light_pa / full_pa)
 
 
 def _margin_mps(hands: Hands) -> float:

@@ -54,7 +54,7 @@ class Dispatcher:
         return self.safety.allows(self._stands(), movement.key, self.roads.stand_of(movement))
 
     def restore_authority(self, movement: Movement, point: float) -> None:
-        """Gives a train back its road as far as a point, which it may be too fast to stop before."""
+        """Gives a train back its road as far as a point: it may be too fast to stop sooner."""
         section, direction = self.layout.section_at(point), movement.direction
         leg = self.roads.leg_of((Goal(direction, (section,), (point,)),))
         while leg and section not in movement.held and movement.held[-1] in leg.costs:

@@ -57,7 +57,7 @@ class Interlocking:
         movement.call_on = False
 
     def protect(self, intruder: Movement) -> None:
-        """Puts signals back to stop in front of others, for a train that is where it has no right."""
+        """Puts signals back to stop in front of others, for a train that is off its road."""
         fouled = self.layout.mask_of(intruder.held[: intruder.head + 1])
         for other in self.holders(fouled, intruder):
             for index in range(other.head + 1, len(other.held)):
@@ -138,7 +138,7 @@ def turn_round(movement: Movement) -> None:
 def sections_behind(
     layout: Layout, lie: list[bool], point: float, direction: int, length_m: float
 ) -> tuple[list[int], float]:
-    """The sections under a train whose leading end is at `point`, rear first, and its rear's point."""
+    """The sections under a train whose leading end is at `point`, rear first, and its rear."""
     under = [layout.section_at(point)]
     length_m -= abs(point - layout.sections[under[0]].exit(-direction))
     while length_m > 0 and (link := layout.link_as_set(under[-1], -direction, lie)):

@@ -125,14 +125,14 @@ class PointMassLine:
         if movement:
             mass_kg, power_w, top_mps = figures_of(root, {})
             self._count += 1
-            movement.key, movement.priority = self._count, service.working.priority
+            movement.key = self._count
             movement.top_mps = min(top_mps, service.working.max_speed_mps or math.inf)
-            services.set_points_under(self.dispatcher, movement)
+            services.enter(self.dispatcher, movement)
             services.note_start(self.session, service)
             duty = services.duty_of(service, movement.key)
             self.dots.append(Dot(service, duty, movement, power_w / mass_kg))
             if service.working.speed_mps:
-                services.clear_road(self.dispatcher, service, movement, self.now_s)
+                services.clear_road(self.dispatcher, service, movement)
             self.report.most_trains = max(self.report.most_trains, len(self.dots))
 
     def _work(self, dot: Dot) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from components.railway import Movement
-from systems.railway.interlocking import is_held
+from systems.railway.interlocking import STANDING_MPS, is_held
 from systems.railway.layout import DEAD_END
 from systems.railway.roads import Roads, Stand
 from systems.railway.siting import RUNNING_LINES
@@ -62,11 +62,12 @@ def gives_way_to(
     roads: Roads, movement: Movement, stand: Stand, movements: list[Movement]
 ) -> Movement | None:
     """A train of a higher class that this one would hold up by leaving the refuge at `stand`."""
+    standing = movement.speed_mps < STANDING_MPS
     rivals = [
         other
         for other in movements
         if other.priority < movement.priority and other.goals
-        if not is_held(roads.layout, other)  # it may be waiting for this one
+        if not (standing and is_held(roads.layout, other))  # it may be waiting for this one
     ]
     if not rivals or stand.beside is None or _is_on_through_line(roads, stand):
         return None
@@ -102,7 +103,9 @@ def will_wait(roads: Roads, movement: Movement, stand: Stand, movements: list[Mo
     opposing = [other for other in movements if other.goals and other.direction != stand.direction]
     met = any(
         run.two_way and 0 < along_km < abs(run.to_km - run.from_km)
-        for _, along_km in _sharing(roads, run, stand.direction, opposing)
+        for other, along_km in _sharing(roads, run, stand.direction, opposing)
+        if other.priority <= movement.priority
+        or due_in_s(roads, other, run.from_km) > run.starts_in_s
     )
     return met or gives_way_to(roads, movement, stand, movements) is not None
 

@@ -72,23 +72,28 @@ def find_room(
     for movement in starting_places(dispatcher.layout, service, length_m):
         if dispatcher.interlocking.holders(dispatcher.layout.mask_of(movement.held)):
             continue
-        work(dispatcher.roads, Crew(), duty_of(service, NEWCOMER), movement, now_s)
+        give_goals(dispatcher, service, movement, now_s)
         if dispatcher.admits(movement):
             return movement
     return None
 
 
-def set_points_under(dispatcher: Dispatcher, movement: Movement) -> None:
+def give_goals(dispatcher: Dispatcher, service: Service, movement: Movement, now_s: float) -> None:
+    movement.priority = service.working.priority
+    work(dispatcher.roads, Crew(), duty_of(service, movement.key), movement, now_s)
+
+
+def enter(dispatcher: Dispatcher, movement: Movement) -> None:
+    """Puts a new train in the dispatcher's charge, and sets the points under it."""
+    dispatcher.take_charge([*dispatcher.interlocking.movements, movement])
     for section, onto in pairwise(movement.held):
         for turnout, reverse in dispatcher.layout.link(section, movement.direction, onto).settings:
             dispatcher.box.lie[turnout] = reverse
 
 
-def clear_road(dispatcher: Dispatcher, service: Service, movement: Movement, now_s: float) -> None:
+def clear_road(dispatcher: Dispatcher, service: Service, movement: Movement) -> None:
     """A train that starts at speed is given its road first, and slowed if that is short."""
-    movement.speed_mps, movement.priority = service.working.speed_mps, service.working.priority
-    dispatcher.take_charge([*dispatcher.interlocking.movements, movement])
-    work(dispatcher.roads, Crew(), duty_of(service, movement.key), movement, now_s)
+    movement.speed_mps = service.working.speed_mps
     dispatcher.serve(movement)
     movement.speed_mps = safe_speed_mps(dispatcher.layout, movement)
 

@@ -34,19 +34,14 @@ def start_due_trains(line: Line, now_s: float) -> None:
             line.dispatcher, service, consist.root.longest_m, now_s
         )
         if room:
-            start_at(line, service, room, now_s)
-
-
-def start_at(line: Line, service: Service, movement: Movement, now_s: float) -> int:
-    """Raises ValueError if the train has no room."""
-    services.set_points_under(line.dispatcher, movement)
-    if service.working.speed_mps:
-        services.clear_road(line.dispatcher, service, movement, now_s)
-    return embody(line, service, services.duty_of(service, 0), movement)
+            services.enter(line.dispatcher, room)
+            if service.working.speed_mps:
+                services.clear_road(line.dispatcher, service, room)
+            embody(line, service, services.duty_of(service, 0), room)
 
 
 def embody(line: Line, service: Service, duty: Duty, movement: Movement) -> int:
-    """A full train in the place of a movement, with its authority."""
+    """A full train in the place of a movement, with its authority. Raises ValueError."""
     layout, working = line.layout, service.working
     assert working.consist
     set_points(line)

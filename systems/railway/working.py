@@ -89,7 +89,7 @@ def _work_duty(line: Line, duty: Duty, movement: Movement, now_s: float) -> None
 
 
 def _follow_own_way(line: Line, duty: Duty, movement: Movement) -> None:
-    """A shunting move's `go to` is only advice: a driver who has cleared the points may set back."""
+    """A shunter's `go to` is only advice: a driver who has cleared the points may set back."""
     instruction = duty.instructions[duty.step]
     advice = instruction.verb == "go to" and instruction.arrive_s is None
     if advice and goal_in_hand(duty, movement) and duty.step + 1 < len(duty.instructions):

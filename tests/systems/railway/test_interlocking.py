@@ -1,0 +1,128 @@
+from functools import cache
+from itertools import combinations, pairwise
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from components.railway import AspectRules, Movement, SignalBox
+from game.home import open_content
+from game.routes import load_route
+from systems.railway.aspects import aspect_of, indications
+from systems.railway.interlocking import Interlocking, turn_round
+from systems.railway.siting import DESIGN_TRAINS
+from systems.railway.survey import survey
+from tests.support.railway import WORKS, single_line
+
+ACTIONS = ("route", "route", "route", "advance", "advance", "turn", "cancel")
+ANY = st.integers(0, 999)
+
+
+@cache
+def stock_layout(name):
+    return survey(load_route(open_content(), name))
+
+
+def stand_in(layout, section, direction, key=1):
+    point = (layout.sections[section].low + layout.sections[section].high) / 2
+    return Movement(key, str(key), 1.0, direction, [section], 0, point, point)
+
+
+def act(box, movement, action, choice):
+    layout = box.layout
+    if action == "route" and (blocks := layout.blocks(movement.held[-1], movement.direction)):
+        box.set_route(movement, blocks[choice % len(blocks)])
+    elif action == "advance":
+        movement.head = min(movement.head + 1 + choice % 4, len(movement.held) - 1)
+        rear = max(0, movement.head - choice % 3)
+        movement.held, movement.head = movement.held[rear:], movement.head - rear
+    elif action == "turn":
+        turn_round(movement)
+    elif action == "cancel":
+        box.cut_back(movement, choice % len(movement.held))
+
+
+def turnouts_on(layout, movement):
+    """From the track itself, and not from the masks that the interlocking goes by."""
+    ends = [(layout.sections[s].low - 1, layout.sections[s].high + 1) for s in movement.held]
+    return {
+        turnout.name
+        for turnout in layout.route.turnouts
+        for leg in (turnout.normal, turnout.reverse)
+        for inside in [layout.starts[leg + (turnout.direction < 0)] + 2 * turnout.direction]
+        if any(low < inside < high for low, high in ends)
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "low_km", "high_km"),
+    [("harbour-line", 7.5, 13), ("harbour-line", 0, 2), ("gladstone-moura", 0, 8)],
+)
+@given(
+    trains=st.lists(st.tuples(ANY, st.sampled_from([1, -1])), min_size=3, max_size=6),
+    moves=st.lists(st.tuples(ANY, st.sampled_from(ACTIONS), ANY), min_size=30, max_size=60),
+)
+def test_it_never_clears_conflicting_routes(name, low_km, high_km, trains, moves):
+    layout = stock_layout(name)
+    plain = [
+        number
+        for number, section in enumerate(layout.sections)
+        if low_km <= section.low_km <= high_km and not section.turnouts
+    ]
+    places = {plain[place % len(plain)]: direction for place, direction in trains}
+    movements = [stand_in(layout, *place, key) for key, place in enumerate(places.items())]
+    box = Interlocking(layout, SignalBox([False] * len(layout.route.turnouts)), movements)
+    for who, action, choice in moves:
+        act(box, movements[who % len(movements)], action, choice)
+        used = [(set(m.held), turnouts_on(layout, m)) for m in movements]
+        for (sections, turnouts), (other_sections, other_turnouts) in combinations(used, 2):
+            assert not sections & other_sections and not turnouts & other_turnouts
+        for movement in movements:
+            for section, onto in pairwise(movement.held):
+                assert layout.link_as_set(section, movement.direction, box.box.lie).section == onto
+            for shown in indications(layout, movement):
+                site = layout.sites[shown.signal]
+                if site.kind == "main" and shown.blocks:
+                    guarded = layout.section_at(site.point - site.direction)
+                    assert guarded in movement.held[movement.head : -1]
+
+
+def test_a_free_route_is_set_and_the_opposing_one_is_then_refused(write):
+    layout = survey(single_line(write))
+    ash, birch = (layout.section_at(layout.point_beside(km, 0)) for km in (0.6, 3.4))
+    up, down = stand_in(layout, ash, 1), stand_in(layout, birch, -1, 2)
+    box = Interlocking(layout, SignalBox([False] * len(layout.route.turnouts)), [up, down])
+    while layout.sections[up.held[-1]].high_km < 2.5:
+        assert box.set_route(up, layout.blocks(up.held[-1], 1)[0])
+    assert not any(box.set_route(down, block) for block in layout.blocks(birch, -1))
+    box.cut_back(up, 1)
+    assert box.set_route(down, layout.blocks(birch, -1)[0])
+
+
+@pytest.mark.parametrize("name", ["harbour-line", "gladstone-moura"])
+@pytest.mark.parametrize("direction", [1, -1])
+def test_the_first_warning_of_every_red_leaves_room_to_stop(name, direction):
+    layout = stock_layout(name)
+    track = int(direction < 0 and name == "harbour-line")
+    own = [number for number, section in enumerate(layout.sections) if section.track == track]
+    movement, reds = stand_in(layout, own[::direction][0], direction), 0
+    box = Interlocking(layout, SignalBox([False] * len(layout.route.turnouts)), [movement])
+    while blocks := layout.blocks(movement.held[-1], direction):
+        red, *before = indications(layout, movement)
+        aspects = [
+            (i.to_end_m, aspect_of(AspectRules(), layout.sites[i.signal].kind, i.blocks, i.road))
+            for i in before
+        ]
+        if any(not aspect.warns for _, aspect in aspects):
+            reds += 1
+            warned_m = max(to_end_m for to_end_m, aspect in aspects if aspect.warns)
+            speed_mps = layout.sections[movement.held[-1]].limit_mps
+            assert warned_m > speed_mps**2 / (2 * DESIGN_TRAINS[1].rate_mps2)
+            assert warned_m > 0.9 * layout.sites[red.signal].braking_m
+        box.set_route(movement, blocks[0])
+    assert reds > 10
+
+
+def test_signals_that_a_route_lists_replace_the_automatic_ones(write):
+    listed = "[signal Home]\nkm = 2.9\nheading = up\n"
+    assert [site.name for site in survey(single_line(write, WORKS + listed)).sites] == ["Home"]
