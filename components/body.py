@@ -14,6 +14,7 @@ CAR_STYLES = (
     "suburban-trailer", "tender",
 )  # fmt: skip
 CARGOES = ("coal", "ore", "grain", "ballast")
+MAX_DIGITS, MAX_LETTERS = 6, 12  # of a number, and of the lettering
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,10 @@ class BodySpec:
         default=True, help="Draws generated bogies and wheels; `no` if the model has its own"
     )
 
+    def __post_init__(self) -> None:
+        if len(self.number) > MAX_DIGITS:
+            raise ValueError(f"number holds at most {MAX_DIGITS} characters")
+
 
 @dataclass(frozen=True, slots=True)
 class LiverySpec:
@@ -74,6 +79,3 @@ class LiverySpec:
                 raise ValueError(f"{name} should be a colour such as #7a1f2b, not '{colour[:40]}'")
         if len(self.lettering) > MAX_LETTERS:
             raise ValueError(f"lettering holds at most {MAX_LETTERS} letters")
-
-
-MAX_LETTERS = 12

@@ -1,5 +1,9 @@
 // Cars, many at once. `systems/bodies/paints.py` names the joints and finishes.
-#include "lighting.glsl"
+#include "surface.glsl"
+
+VARYING vec3 albedo;
+flat VARYING vec2 surface;  // gloss and glow
+VARYING vec4 grain;  // where to read the noise (or the image), and the strength of dirt and of lumps
 
 #ifdef VERTEX
 #include "car.glsl"
@@ -8,11 +12,6 @@ in vec3 in_normal;
 in vec3 in_colour;
 in vec4 in_kind;  // livery slot, finish, layer, joint
 in vec3 in_pivot;
-out vec3 position;
-out vec3 normal;
-out vec3 albedo;
-out vec3 surface;  // gloss, glow, daylight
-out vec4 grain;    // where to read the noise (or the image), and the strength of dirt and of lumps
 
 const float REFLECTANCE = 0.66;  // of white paint
 const vec3 DUST = vec3(0.12, 0.09, 0.065);
@@ -48,17 +47,18 @@ void move(inout vec3 at, inout vec3 facing) {
 void main() {
     vec3 at = in_position, facing = in_normal;
     move(at, facing);
-    position = car_place.xyz + car_turned(at);
+    vec3 normal = car_turned(facing);
+    float open = car_daylight(at.x);
+    expose(car_place.xyz + car_turned(at), normal, open);
     gl_Position = layered(position, in_kind.z);
 #ifndef SHADOW_PASS
-    normal = car_turned(facing);
-    float finish = in_kind.y, open = car_daylight(at.x), dark = max(NIGHT, 1.0 - open);
+    float finish = in_kind.y, dark = max(NIGHT, 1.0 - open);
     vec4 paint = worn(in_kind.x);  // its alpha is how dirty the car is
     albedo = REFLECTANCE * linear(in_colour * paint.rgb);
     float dirt = finish < 1.5 ? paint.a : 0.0;
     albedo = mix(albedo, DUST, dirt * (0.08 + 0.3 * ramp(2.2, 0.4, at.z)));
     albedo = mix(albedo, vec3(0.8), SNOW * ramp(0.6, 0.9, normal.z) * step(2.5, at.z) * 0.8);
-    surface = vec3(finish == 1.0 ? 0.35 : finish > 1.5 && finish < 5.5 ? 0.9 : 0.06, 0.0, open);
+    surface = vec2(finish == 1.0 ? 0.35 : finish > 1.5 && finish < 5.5 ? 0.9 : 0.06, 0.0);
     float lamp = facing.x > 0.0 ? car_ends.x : car_ends.y;
     if (finish == 3.0) {
         albedo = mix(albedo, SALOON_LIGHT * in_colour.g * 2.3, dark * dark);
@@ -80,11 +80,6 @@ void main() {
 #ifdef FRAGMENT
 uniform sampler2D image;
 uniform sampler2D noise_map;
-in vec3 position;
-in vec3 normal;
-in vec3 albedo;
-in vec3 surface;
-in vec4 grain;
 out vec4 colour;
 
 void main() {
@@ -98,7 +93,7 @@ void main() {
     vec4 noise = texture(noise_map, grain.xy);
     tint *= max(1.0 + (noise.g + noise.b - 1.0) * (0.7 * grain.z + 2.6 * grain.w), 0.1);
 #endif
-    colour = vec4(shade(tint, normal, position, surface.x, surface.y, surface.z), 1.0);
+    colour = vec4(lit(tint, surface.x, surface.y), 1.0);
 #endif
 }
 #endif

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import esper
 
@@ -42,7 +42,8 @@ class Source:
         self.physics = self.car.vehicle[PhysicsSpec]
         self.spec = self.car.vehicle.find(SoundsSpec) or SoundsSpec()
         self.files = {sound_key(key): file for key, file in self.spec.files.items()}
-        self._parts = {type(part): part for part in esper.components_for_entity(self.entity)}
+        parts: tuple[Any, ...] = esper.components_for_entity(self.entity)
+        self._parts = {type(part): part for part in parts}
 
     def find(self, kind: type[T]) -> T | None:
         return self._parts.get(kind)

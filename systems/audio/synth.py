@@ -8,7 +8,7 @@ the pitch wanders, so a held sound never repeats.
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -43,7 +43,7 @@ ROOM = np.dtype(
 )
 ECHOES = (len(ECHO_SAMPLES), max(ECHO_SAMPLES))
 # Unlike the physics, sound need not repeat bit for bit.
-kernel: Callable[[F], F] = numba.njit(cache=True, error_model="numpy", fastmath=True)
+kernel = cast(Callable[[F], F], numba.njit(cache=True, error_model="numpy", fastmath=True))
 
 
 @kernel

@@ -1,24 +1,25 @@
 """Draws every car: one call for each design and level of detail that is in sight."""
 
 import math
-from itertools import pairwise
 
 import esper
 import numpy as np
 
 from components.columns import Table
+from components.problems import AssetChanged
 from components.train import Train
 from components.vehicle import Car
 from components.view import Camera, Lighting
 from systems.bodies import placing
 from systems.bodies.batches import Batch
 from systems.bodies.design import Design
-from systems.bodies.mesh import FAR, Point
+from systems.bodies.mesh import FAR, NEAR, Point
 from systems.bodies.models import meshes_of
 from systems.bodies.roster import Roster
 from systems.bodies.shapes import generated_mesh
 from systems.bodies.wardrobe import UNIT, Wardrobe
 from systems.core.entities import resource
+from systems.core.journal import report
 from systems.render.camera import watched_train
 from systems.render.shaders import set_uniform
 from systems.render.stage import Stage, View
@@ -39,6 +40,7 @@ class Bodies:
         self._batches: dict[tuple[Design, int], Batch] = {}
         self._groups: dict[int, Batch] = {}  # the same, by their numbers in this roster
         self._revisions = (-1, -1)
+        self._models: set[str] = set()
         self._close: list[tuple[Batch, Table]] = []  # with its instances, nearest first
         self.triangles = 0  # in the last picture
 
@@ -50,22 +52,21 @@ class Bodies:
         own = -1 if view.shadow else cab_row()
         detail = view.preset.detail
         reaches_m = np.minimum(view.pixels_per_rad / PIXELS_PER_M[detail], FURTHEST_M[detail])
-        chosen, starts = placing.choose_cars(
+        groups = placing.choose_cars(
             roster.cars, roster.figures, view.eye, view.planes,
-            SHADOW_REACHES_M if view.shadow else reaches_m, own, len(roster.designs),
+            SHADOW_REACHES_M if view.shadow else reaches_m, own,
         )  # fmt: skip
         self.triangles = 0
-        if len(chosen):
+        if groups:
             self._wardrobe.bind()
-        spans = [span for span in enumerate(pairwise(starts.tolist())) if span[1][0] < span[1][1]]
-        for group, (first, last) in sorted(spans, key=lambda span: -(span[0] % placing.DETAILS)):
-            batch, instances = self._batch(group), chosen[first:last]
+        for group, instances in groups:
+            batch = self._batch(group)
             batch.fill(instances)
             self._draw_batch(view, batch)
             if group % placing.DETAILS != FAR and not view.shadow:
                 self._close.append((batch, instances))
         if not view.shadow:
-            self._shine(view, own)
+            self._shine(view, own, reaches_m[NEAR])
 
     def draw_blended(self, view: View) -> None:
         """Numbers and lettering, and the shade under each car where there are no shadows."""
@@ -92,7 +93,19 @@ class Bodies:
             drawable.draw(program, instances=batch.count)
         self.triangles += batch.count * batch.triangles
 
+    def _follow_models(self) -> None:
+        """A model's faults show for as long as some car names it."""
+        names = {design.model for design in self._roster.designs if design.model}
+        for name in self._models - names:
+            report(name)
+        for name in names - self._models:
+            self._stage.models.reload(AssetChanged(name, name))
+            self._stage.models.get(name)
+        self._models = names
+
     def _drop_stale(self) -> None:
+        if self._roster.revision != self._revisions[0]:
+            self._follow_models()
         revisions = (self._roster.revision, self._stage.models.revision)
         if revisions != self._revisions:
             reloaded = revisions[1] != self._revisions[1]
@@ -109,22 +122,20 @@ class Bodies:
             self._groups[group] = self._batches[key]
         return self._groups[group]
 
-    def _shine(self, view: View, own_row: int) -> None:
+    def _shine(self, view: View, own_row: int, near_m: float) -> None:
         """A halo for each lit lamp that faces the eye."""
         roster, dark = self._roster, 1 - resource(Lighting).daylight
         for index, end, level in roster.lit:
             car = roster.cars[index].tolist()
             x, y, z = (view.eye - car[placing.PLACE]).tolist()
-            aim = (
-                end
-                * (x * car[4] + y * car[5] + z * car[6])
-                / max((x * x + y * y + z * z) ** 0.5, 1)
-            )
+            range_m = max(math.hypot(x, y, z), 1.0)
+            aim = end * (x * car[4] + y * car[5] + z * car[6]) / range_m
             if aim < 0.1 or roster.figures["row"][index] == own_row:
                 continue
             kind, colour = ("headlamp", HEADLAMP_RGB) if level > 0 else ("tail lamp", TAIL_LAMP_RGB)
             strength = abs(level) * aim * aim * (0.45 + 0.55 * dark)
-            for mark in generated_mesh(roster.design_at(index), FAR).marks:
+            detail = NEAR if range_m < near_m else FAR  # a simpler nose holds its lamps elsewhere
+            for mark in generated_mesh(roster.design_at(index), detail).marks:
                 if mark.kind == kind and mark.facing[0] * end > 0:
                     glow = [part * strength for part in colour]
                     self._stage.glare(in_world(car, mark.at), glow, mark.size_m * GLARE_M)

@@ -7,14 +7,13 @@ from dataclasses import fields, replace
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from components.body import BodySpec, LiverySpec
+from components.body import MAX_DIGITS, BodySpec, LiverySpec
 from components.vehicle import Vehicle
 from systems.bodies.design import STYLES, style_of
 from systems.core.content import Content
 
 Rgb = tuple[int, int, int]
 PREFIX = "livery-"
-MAX_DIGITS = 6
 PRIMER = LiverySpec(body="#8b8d90")  # of a stand-in, and where a livery cannot be read
 CONTAINERS = (
     "#a8402a", "#1f5c99", "#d6d3c8", "#2e7048", "#d98a1f", "#6b2f35", "#5f8fb0", "#7d8287",

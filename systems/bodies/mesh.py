@@ -129,7 +129,7 @@ class Builder:
 
     def skin(self, grid: NDArray[Any], paint: Paint) -> Quads:
         """A smooth surface over rows of points. From outside, rows go up and columns go right."""
-        corners = np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
+        corners = quads_over(grid)
         faces = _face_normals(corners)
         rows, columns = faces.shape[:2]
         padded = np.zeros((rows + 2, columns + 2, 3))
@@ -179,6 +179,11 @@ class Builder:
 
 def unit(vectors: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12))
+
+
+def quads_over(grid: NDArray[Any]) -> NDArray[Any]:
+    """The four corners of each cell of a grid."""
+    return np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
 
 
 def spaced(start: float, end: float, pitch: float) -> list[float]:

@@ -1,6 +1,7 @@
 """The kernels that put every car on the track and choose which to draw."""
 
 import math
+from collections import Counter
 
 import numpy as np
 
@@ -89,17 +90,12 @@ def place_cars(
 
 
 @kernel
-def choose_cars(
+def _rank_cars(
     cars: Table, figures: Table, eye: Table, planes: Table, reaches_m: Table, hidden_row: int,
-    designs: int,
-) -> tuple[Table, Table]:  # fmt: skip
-    """The instances in sight, grouped by design and detail, and where each group starts.
-
-    `reaches_m` is how far off each level of detail is used. A group is in order of distance, so
-    that hidden pixels are seldom shaded.
-    """
-    keys = np.full(len(cars), np.inf)
-    starts = np.zeros(designs * DETAILS + 1, np.int64)
+    ranks: Table,
+) -> int:  # fmt: skip
+    """A car's rank is its group plus a fraction for its distance. Returns how many are seen."""
+    count = 0
     for index in range(len(cars)):
         x, y, z = cars[index, 0] - eye[0], cars[index, 1] - eye[1], cars[index, 2] + 2 - eye[2]
         range_m = math.sqrt(x * x + y * y + z * z)
@@ -107,14 +103,30 @@ def choose_cars(
         for side in range(len(planes)):
             inside = x * planes[side, 0] + y * planes[side, 1] + z * planes[side, 2]
             seen = seen and inside + planes[side, 3] > -figures[index].radius_m
-        if seen:
-            detail = 2 if range_m < reaches_m[2] else 1 if range_m < reaches_m[1] else 0
-            group = figures[index].design * DETAILS + detail
-            keys[index] = group + range_m / reaches_m[0]
-            starts[group + 1 :] += 1
-    chosen = np.empty((starts[-1], COLUMNS), np.float32)
-    order = np.argsort(keys)
-    for place in range(len(chosen)):
-        for column in range(COLUMNS):
-            chosen[place, column] = cars[order[place], column] - (eye[column] if column < 3 else 0)
-    return chosen, starts
+        detail = 2 if range_m < reaches_m[2] else 1 if range_m < reaches_m[1] else 0
+        group = figures[index].design * DETAILS + detail
+        ranks[index] = group + range_m / (reaches_m[0] + 1) if seen else math.inf
+        count += seen
+    return count
+
+
+def choose_cars(
+    cars: Table, figures: Table, eye: Table, planes: Table, reaches_m: Table, hidden_row: int
+) -> list[tuple[int, Table]]:
+    """The instances in sight, in groups numbered `design * DETAILS + detail`, finest first.
+
+    `reaches_m` is how far off each level of detail is used. A group is in order of distance, so
+    that hidden pixels are seldom shaded.
+    """
+    ranks = np.empty(len(cars))
+    count = _rank_cars(cars, figures, eye, planes, reaches_m, hidden_row, ranks)
+    if not count:
+        return []
+    order = ranks.argsort()[:count]  # numba takes many seconds to compile a sort
+    chosen = cars[order]
+    chosen[:, PLACE] -= eye
+    instances, groups, first = chosen.astype(np.float32), [], 0
+    for group, size in Counter(ranks[order].astype(int).tolist()).items():
+        groups.append((group, instances[first : first + size]))
+        first += size
+    return sorted(groups, key=lambda entry: -(entry[0] % DETAILS))

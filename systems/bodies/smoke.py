@@ -24,7 +24,7 @@ from systems.render.drawable import Drawable
 from systems.render.shaders import set_uniform
 from systems.render.stage import View
 
-PUFFS = (16, 40, 64)  # in a plume, for each preset
+PUFFS = (22, 44, 72)  # in a plume, for each preset
 REACH_M = 900.0
 BEHIND_M, BEHIND_CAB_M = 80.0, 5.0  # a plume can trail into the picture from this far behind it
 MOST_PLUMES = 24
@@ -54,7 +54,7 @@ def steam_plumes(boiler: Boiler) -> dict[str, Plume]:
     brightness = 0.35 + 0.5 * min(work * 3, 1.0) - 0.3 * boiler.firing
     plumes = {
         "chimney": Plume(
-            brightness, 0.22 * fire + 0.9 * work, 3 + 3.5 * work, 1.6 + 2.4 * work, 4.0
+            brightness, 0.22 * fire + 0.9 * work, 3 + 3.5 * work, 1.6 + 1.9 * work, 4.0
         )
     }
     if boiler.blowing_off:

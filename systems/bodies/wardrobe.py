@@ -1,17 +1,18 @@
 """The colours and writing of every car, as textures: a row for each car, and a sheet of letters."""
 
 from collections import Counter
+from functools import partial
 from typing import Any
 
 import esper
 import numpy as np
 from PIL import Image, ImageDraw
 
-from components.body import MAX_LETTERS, LiverySpec
+from components.body import MAX_DIGITS, MAX_LETTERS, LiverySpec
 from components.problems import AssetChanged, ContentError
 from components.vehicle import Car
 from systems.bodies.elevation import CAPITAL, font
-from systems.bodies.livery import MAX_DIGITS, PRIMER, Dress, dress_of
+from systems.bodies.livery import PRIMER, Dress, dress_of
 from systems.bodies.paints import SLOTS
 from systems.bodies.roster import Roster
 from systems.core.app import App
@@ -34,6 +35,7 @@ class Wardrobe:
     def __init__(self, app: App, context: Any, roster: Roster) -> None:
         self._app, self._context, self._roster = app, context, roster
         self._liveries: dict[str, LiverySpec] = {}
+        self._worn: dict[int, str] = {}  # the name of each car's livery
         self._serials: dict[int, int] = {}  # so that a car keeps its number when trains change
         self._issued: Counter[str] = Counter()
         self._rows: dict[int, tuple[Any, bytes]] = {}  # by entity, with what it was made from
@@ -60,9 +62,11 @@ class Wardrobe:
         if entity not in self._serials:
             self._serials[entity] = self._issued[car.vehicle.id]
             self._issued[car.vehicle.id] += 1
-        return dress_of(car.vehicle, car.attributes, self._livery, self._serials[entity])
+        named = partial(self._livery, entity)
+        return dress_of(car.vehicle, car.attributes, named, self._serials[entity])
 
-    def _livery(self, name: str) -> LiverySpec:
+    def _livery(self, entity: int, name: str) -> LiverySpec:
+        self._worn[entity] = name
         if name not in self._liveries:
             self._read(name)
         return self._liveries[name]
@@ -81,6 +85,10 @@ class Wardrobe:
         letters, entities = len(self._cells), self._roster.entities
         self._rows = {entity: self._row(entity) for entity in entities}
         self._serials = {entity: self._serials[entity] for entity in entities}
+        self._worn = {entity: self._worn[entity] for entity in entities if entity in self._worn}
+        for name in self._liveries.keys() - self._worn.values():
+            del self._liveries[name]
+            report(f"livery {name}")
         data = b"".join(row for _, row in self._rows.values())
         self._colours = self._context.texture((WIDTH, len(entities)), 4, data)
         if self.letters is None or len(self._cells) != letters:
@@ -92,6 +100,7 @@ class Wardrobe:
         source = (car.vehicle, dict(car.attributes))
         if entity in self._rows and self._rows[entity][0] == source:
             return self._rows[entity]
+        self._worn.pop(entity, None)
         dress = self.dress(entity)
         chance = entity * 0.618 % 1
         dirt = round(255 * (0.3 + 0.2 * chance if car.vehicle.engine else 0.35 + 0.6 * chance))

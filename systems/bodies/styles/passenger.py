@@ -26,7 +26,7 @@ from systems.bodies.paints import (
 
 FLOOR_M, ROOF_M = 1.0, 3.85
 GLASS_M = (2.12, 2.9)
-INSIDE = SALOON.shade(0.5)
+INSIDE, SHADOW = SALOON.shade(0.5), SALOON.shade(0.22)
 _EXPRESS: Sequence[Band] = (
     (0, LOWER, LOWER), (1.35, BODY, NOSE), (1.88, STRIPE, NOSE), (2.0, BAND, NOSE),
     (3.1, BODY, NOSE), (3.42, ROOF, ROOF),
@@ -68,8 +68,8 @@ def _saloon(b: Builder, shell: Hull, x: Span, pitch: float, z: Span = GLASS_M) -
             shell.side(seat, (z[0], z[0] + 0.3), SALOON.shade(0.4), 5)
             at = centre + side * (size / 2 - 0.38)
             with b.moving(Joint.PASSENGER, at * 0.618 % 1):
-                shell.side(around(at, 0.26), (z[0], z[0] + 0.2), SALOON.shade(0.22), 5, 0.05)
-                shell.side(around(at, 0.18), (z[0] + 0.2, z[0] + 0.43), SALOON.shade(0.22), 5, 0.05)
+                shell.side(around(at, 0.3), (z[0], z[0] + 0.22), SHADOW, 5, lean=(0.1, -0.1))
+                shell.side(around(at, 0.18), (z[0] + 0.2, z[0] + 0.43), SHADOW, 5, 0.05)
 
 
 def _door(b: Builder, shell: Hull, x: float, slides: Sequence[int], z: Span = (1.08, 3.1)) -> None:

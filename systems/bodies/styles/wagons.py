@@ -5,7 +5,7 @@ import numpy as np
 from systems.bodies import fittings as fit
 from systems.bodies.design import Design
 from systems.bodies.hull import End, Hull, arched
-from systems.bodies.mesh import Builder, Span, around, spaced
+from systems.bodies.mesh import COLOUR, Builder, Span, around, quads_over, spaced
 from systems.bodies.paints import (
     BLACK,
     BODY,
@@ -20,6 +20,7 @@ from systems.bodies.paints import (
     WAGON,
     WHITE,
     YELLOW,
+    Finish,
     Joint,
     Paint,
 )  # fmt: skip
@@ -44,13 +45,17 @@ def _chassis(b: Builder, design: Design, half_width: float, paint: Paint = FRAME
 
 def heap(b: Builder, x: Span, half_width: float, z: Span, paint: Paint, slope: float = 0.0) -> None:
     """A load whose edges are at z[1] when full. Emptying, it sinks to z[0] between sloped ends."""
-    along = np.linspace(0, 1, (2, 4, 13)[b.detail])[None, :]
+    along = np.linspace(0, 1, (2, 4, 21)[b.detail])[None, :]
     across = np.linspace(-1, 1, (3, 3, 7)[b.detail])[:, None]
     mound = np.minimum(1.0, 7 * np.minimum(along, 1 - along) + (not b.middle)) * (1 - across**2)
-    lumps = np.random.default_rng(3).uniform(0.7, 1.15, mound.shape) if b.near else 1.0
+    chance = np.random.default_rng(3)
+    lumps = chance.uniform(0.65, 1.25, mound.shape) if b.near else 1.0
     points = (x[0] + along * (x[1] - x[0]), across * half_width, z[1] + CROWN_M * mound * lumps)
     with b.moving(Joint.LOAD, 0.02, 2 * slope / (x[1] - x[0]), z[1] - z[0]):
-        b.skin(np.stack(np.broadcast_arrays(*points), axis=-1), paint)
+        surface = b.skin(np.stack(np.broadcast_arrays(*points), axis=-1), paint)
+    if b.near and paint.finish == Finish.LUMPS:  # mottled, for the preset that draws no grain
+        shades = chance.uniform(0.55, 1.4, mound.shape)
+        surface[..., COLOUR] *= quads_over(shades).reshape(-1, 4, 1)
 
 
 def _open_top(b: Builder, end: float, y: float, z: Span, slope: float, inner: Paint) -> None:

@@ -5,7 +5,7 @@ import pytest
 from components.motion import Coupler
 from components.power import Engine
 from components.route import Route
-from components.train import Train
+from components.train import Controls, Train
 from components.vehicle import CarPlan
 from components.view import Camera, Lighting, Listening
 from components.world import Player, Weather
@@ -146,6 +146,15 @@ def test_a_passing_horn_falls_by_the_doppler_ratio(write):
     samples = recorder.record(6)
     assert peak_hz(samples[RATE // 2 : RATE], 800, 1300) == pytest.approx(1132, rel=0.01)
     assert peak_hz(samples[-RATE // 2 :], 800, 1300) == pytest.approx(896, rel=0.01)
+
+
+def test_an_oncoming_horn_is_sharpened_by_both_trains_speeds():
+    app = start("qr-emu", speed_mps=20)
+    plan = CarPlan(load_vehicle(app, find_vehicle(app.content, "class08")))
+    other = spawn_train("", [plan], place_at(resource(Route), 2.1), -1, 8)
+    esper.component_for_entity(other, Controls).horn = True
+    samples = Recorder(app).record(1)[RATE // 2 :]
+    assert peak_hz(samples, 700, 1000) == pytest.approx(2 * 392 * 363 / 335, rel=0.01)
 
 
 def test_flanges_squeal_only_on_a_tight_curve():

@@ -16,6 +16,7 @@ from components.world import Clock, Player
 from game import body_files
 from game.formats.vehicles import find_vehicle, load_vehicle
 from game.offscreen import offscreen_context, read_picture
+from game.reloading.reloader import apply_changes
 from game.worlds import new_app
 from systems import features
 from systems.bodies import placing
@@ -179,6 +180,16 @@ def test_a_livery_is_reloaded_and_a_broken_one_keeps_its_colours(write):
         assert reds(studio.picture()) > 300
         assert len(faults()) == broken
     assert faults()[0].startswith(f"{path}:2: body should be a colour")
+
+
+def test_a_misspelt_livery_or_model_is_forgotten_once_it_is_corrected(write):
+    name, start = "rolling stock/mine/mine.ini", "[general]\nparent = hopper\n[body]\n"
+    write(name, start)
+    studio = Studio("mine")
+    for keys, count in (("livery = bleu\nmodel = mnie.glb\n", 2), ("livery = blue\n", 0)) * 2:
+        apply_changes(studio.app, [write(name, start + keys)])
+        studio.picture()
+        assert len(faults()) == count
 
 
 def test_a_model_replaces_the_body_and_a_broken_one_is_named(write, cli):
