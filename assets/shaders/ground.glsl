@@ -82,7 +82,7 @@ out vec4 colour;
 vec3 crop(vec2 plots) {
     vec2 plot = floor(plots);
     float which = fract(plot.x * (0.375 + 0.125 * plot.y) + 0.625 * plot.y);
-    vec3 sown = which > 0.55 ? vec3(0.36, 0.26, 0.085) : vec3(0.085, 0.135, 0.032);
+    vec3 sown = which > 0.55 ? vec3(0.29, 0.215, 0.075) : vec3(0.085, 0.135, 0.032);
     return (which > 0.1 ? sown : vec3(0.14, 0.09, 0.058)) * (0.75 + 0.4 * which);
 }
 

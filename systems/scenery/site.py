@@ -20,6 +20,7 @@ ROAD_M = (27.0, 34.0)
 ACROSS_M = np.array((k.BANK_M, k.CUTTING_M, 7.5, 12.0, 18.5, *ROAD_M, 48.0, 68.0, 92.0, 116.0))
 ROW_M = (20.0, 12.5, 10.0)  # by detail
 BRIDGE_ROW_M = 6.0
+SLACK_M = 14.0  # the room that this ground leaves round another line
 INNER_RADIUS = 0.85  # the ground inside a curve stops short of its centre
 
 
@@ -116,7 +117,7 @@ class Site:
         bend = self.rows[:, 6:7]
         self._across = across / np.maximum(across * bend / INNER_RADIUS, 1.0)
         self.points = beside(self.rows, self._across)
-        self._land = self.land.sample(self.points + self.origin, self.host, 14.0, self.tunnel)
+        self._land = self.land.sample(self.points + self.origin, self.host, SLACK_M, self.tunnel)
         self.points[..., 2] = self._land[..., k.SUNK] - self.origin[2]
         self._coarse = s.Coarse(self.land, 1, self.points + self.origin)
 
@@ -126,21 +127,38 @@ class Site:
 
     def ground_vertices(self) -> Table:
         """By row, from left to right. The edges dip under the grid, so that no gap shows."""
-        points = self.points + self.origin
+        points, land = self.points + self.origin, self._land
+        rim = np.zeros(points.shape[:2], bool)
+        for row, way, link in ((0, -1, "previous"), (-1, 1, "next")):
+            if self.segment[link] == END:
+                apron, rows = self._apron(row, way)
+                pairs = (points, apron), (land, rows), (rim, np.zeros(apron.shape[:2], bool))
+                points, land, rim = (np.concatenate(pair[::way]) for pair in pairs)
+                rim[row] = True
+        rim[:, [0, -1]] = True
         up = cross(np.gradient(points, axis=1), np.gradient(points, axis=0))
         slopes = -up[..., :2] / np.maximum(up[..., 2:], 1e-3)
         heights = points[..., 2].copy()
-        edges = self.land.sample(points[:, [0, -1]], k.GRID, GRID_SLACK_M + s.CELL_M)
-        heights[:, [0, -1]] = np.minimum(heights[:, [0, -1]], edges[..., k.SUNK]) - 2.0
-        fine = s.surface_of(self._land, heights, slopes[..., 0], slopes[..., 1])
+        edges = self.land.sample(points[rim], k.GRID, GRID_SLACK_M + s.CELL_M)
+        heights[rim] = np.minimum(heights[rim], edges[..., k.SUNK]) - 2.0
+        fine = s.surface_of(land, heights, slopes[..., 0], slopes[..., 1])
         if not (self.tunnel or self.bridge):  # beside the ballast little grows
-            middle = len(ACROSS_M)
-            fine[:, middle - 1 : middle + 1, -1] = -0.62
-        fine[..., 4] *= np.minimum(self._land[..., k.TRACK_M] / 20, 1.0)
-        coarse = self._coarse.at(points)
+            cess = np.abs(np.arange(points.shape[1]) + 0.5 - len(ACROSS_M)) < 1
+            fine[cess & (land[..., k.TRACK_M] < 8), -1] = -0.62
+        fine[..., 4] *= np.minimum(land[..., k.TRACK_M] / 20, 1.0)
+        coarse = (self._coarse if land is self._land else s.Coarse(self.land, 1, points)).at(points)
         fine[..., 0] -= self.origin[2]
         coarse[..., 0] -= self.origin[2]
-        return np.dstack([self.points[..., :2], fine, coarse]).astype(np.float32)
+        return np.dstack([points[..., :2] - self.origin[:2], fine, coarse]).astype(np.float32)
+
+    def _apron(self, row: int, way: int) -> tuple[Table, Table]:
+        """The ground beyond the end of a line, and the kernel's rows for it."""
+        heading = self.rows[row, 3]
+        beyond = np.outer(way * ACROSS_M[::way], (math.cos(heading), math.sin(heading), 0.0))
+        points = self.points[row] + self.origin + beyond[:, None]
+        rows = self.land.sample(points, self.host, SLACK_M, self.tunnel)
+        points[..., 2] = rows[..., k.SUNK]
+        return points, rows
 
     def outward(self, offsets_m: Table, sides: Any, out_m: Any) -> Table:
         """Distances across, from distances beyond the outermost track on each side."""
