@@ -15,6 +15,8 @@ from game.importing.importer import Choices, OpenMap, import_line, open_map
 from game.new_route import check_route_id, id_from
 from game.routes import route_figures, route_taken
 
+SHORTENED = 0.97  # of the length in the file, below which the user is told
+
 
 @click.command("import")
 @click.argument("file", type=Path)
@@ -60,6 +62,10 @@ def command(
         path = path_in(user_folder(), name)
         write_atomic(path, text)
     figures = route_figures(route)
+    drawn_km = opened.lines[line].length_m / 1000
+    if route.segments["km1"].max() < SHORTENED * drawn_km:
+        note = "its jitter, sharp corners and doubling back are left out"
+        click.echo(f"The file's line is {drawn_km:.1f} km long; {note}.", err=True)
     sharpest = (
         f"sharpest curve {figures['min_radius_m']} m" if figures["min_radius_m"] else "straight"
     )

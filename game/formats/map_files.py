@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -43,8 +44,16 @@ class MapFile:
 
     def add(self, positions: Iterable[Sequence[Any]], tags: Tags) -> None:
         rows = [(p[0], p[1], math.nan if len(p) < 3 or p[2] is None else p[2]) for p in positions]
+        if self.in_degrees and len(rows) > 2:
+            rows = _without_lost_fixes(rows)
         if rows:
             (self.ways if len(rows) > 1 else self.spots).append(Shape(np.array(rows, float), tags))
+
+
+def _without_lost_fixes(rows: list[tuple[Any, Any, Any]]) -> list[tuple[Any, Any, Any]]:
+    """A logger with no fix writes 0, 0."""
+    reach = np.abs(np.array(rows, float)[:, :2]).max(axis=1)
+    return list(compress(rows, reach != 0)) if np.median(reach) > 1 else rows
 
 
 def read_map(path: Path) -> MapFile:

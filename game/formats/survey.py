@@ -46,8 +46,7 @@ class Survey:
 def read_survey(rows: list[TableRow], file: str) -> Survey:
     table, units, in_degrees = _under_headings(rows)
     if not in_degrees and not units and table and _look_like_degrees(table):
-        cause = "these look like degrees: add a first row of `lat,lon` or `lon,lat` to say which"
-        raise table[0].error(cause)
+        table, in_degrees = _as_degrees(table), True
     ranges = _RANGES | ({"x": 180.0, "y": 90.0} if in_degrees else {})
     columns = []
     for column, most in ranges.items():
@@ -112,9 +111,22 @@ def _look_like_degrees(table: list[TableRow]) -> bool:
     return max(map(abs, ends)) <= 180 and math.dist(ends[:2], ends[2:]) < 30 and any(ends[:2])
 
 
+def _as_degrees(table: list[TableRow]) -> list[TableRow]:
+    """Without a header, only a figure that no latitude could be tells the columns apart."""
+    wide = [abs(_number(table[0], axis, "m", math.inf)) > 90 for axis in "xy"]
+    if sum(wide) != 1:
+        cause = "these look like degrees: add a first row of `lat,lon` or `lon,lat` to say which"
+        raise table[0].error(cause)
+    columns = {"x": wide.index(True), "y": wide.index(False), "z": 2}
+    return [replace(row, columns=columns) for row in table]
+
+
 def _degrees(row: TableRow, column: str) -> float:
-    named = replace(row, cells=(row.text(column),), columns={_ANGLES[column]: 0})
-    return math.degrees(named.number(_ANGLES[column], "deg"))
+    """`23.5 S` is -23.5."""
+    name, text, sides = _ANGLES[column], row.text(column), "EW" if column == "x" else "NS"
+    side = re.fullmatch(rf"(\d.*?)([{sides}])", text.upper())
+    named = replace(row, cells=(side[1] if side else text,), columns={name: 0})
+    return math.degrees(named.number(name, "deg")) * (-1 if side and side[2] in "SW" else 1)
 
 
 def _number(row: TableRow, column: str, unit: str, most: float) -> float:

@@ -16,6 +16,7 @@ NEAR_GAP_M, WIDEST_GAP_M = 40.0, 500.0  # loose ends join; the further, only if 
 PARALLEL_M = 60.0  # a line that stays this near a longer one is its second track
 MOST_LINES = 20
 MOST_STARTS = 40
+MOST_SAMPLES = 200_000
 _RAILS = {"rail", "light_rail", "subway", "tram", "narrow_gauge", "preserved", "funicular"}
 _FACING = 0.5  # the cosine of the sharpest turn at points
 
@@ -53,7 +54,7 @@ def lines_in(ways: list[Shape]) -> list[Trace]:
     running = [way for way in rails if way.tags.get("service", "crossover") == "crossover"] or rails
     pieces = [Trace(way.points, [way.tags] * len(way.points)) for way in running]
     if len(pieces) == 1:
-        return pieces
+        return [_one_way(pieces[0])]
     pieces = [piece for piece in _split_at_junctions(pieces) if piece.length_m > 0]
     lines: list[Trace] = []
     left = list(range(len(pieces)))
@@ -69,6 +70,14 @@ def lines_in(ways: list[Shape]) -> list[Trace]:
         if not _runs_beside(line, lines):
             lines.append(line)
     return sorted(lines, key=lambda line: -line.length_m)
+
+
+def _one_way(line: Trace) -> Trace:
+    """Of a return journey, the way out."""
+    turn = int(np.argmax(np.hypot(*(line.points[:, :2] - line.points[0, :2]).T)))
+    out = Trace(line.points[: turn + 1], line.tags[: turn + 1])
+    back = Trace(line.points[turn:], line.tags[turn:])
+    return out if back.length_m > WIDEST_GAP_M and _runs_beside(back, [out]) else line
 
 
 def _tree(points: Floats) -> Any:
@@ -185,5 +194,5 @@ def _runs_beside(line: Trace, others: list[Trace]) -> bool:
 
 def _evenly(line: Trace) -> Floats:
     along_m = line.along_m
-    at_m = np.arange(0, along_m[-1], PARALLEL_M / 2)
+    at_m = np.arange(0, along_m[-1], max(PARALLEL_M / 2, along_m[-1] / MOST_SAMPLES))
     return np.column_stack([np.interp(at_m, along_m, line.points[:, axis]) for axis in (0, 1)])

@@ -38,7 +38,7 @@ def test_degrees_become_metres_even_across_the_date_line():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("-23.8,151.2\n-23.9,151.3", "1: these look like degrees"),
+        ("46.2,7.1\n46.3,7.2", "1: these look like degrees"),
         ("lat,lon\n151.2,-23.8\n151.3,-23.9", "2: latitude: 151.2 is beyond"),
         ("x,y\n0,0\n100,nan", "3: y: 'nan' is not a number"),
         ("x,y\n0,0\n100", "3: y: a number is missing"),

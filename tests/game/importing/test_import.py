@@ -182,3 +182,24 @@ def test_an_imported_phone_log_is_driven_to_its_end(cli, outside_data):
 def test_kml_in_projected_metres_is_refused(cli, outside_data):
     result = cli("import", outside_data / "lines/scheibenberg.kml", "--id", "real")
     assert result.exit_code == 1 and "projected metres" in result.output
+
+
+def test_a_return_journey_with_a_lost_fix_gives_the_way_out(imported):
+    out = [[7 + step / 1000, 46] for step in range(100)]
+    log = [*out[:40], [0, 0], *out[40:], *out[::-1]]
+    route = imported("log.geojson", json.dumps({"type": "LineString", "coordinates": log}))
+    assert route_figures(route)["length_km"] == pytest.approx(7.67, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-23.8,151.2\n-23.9,151.2",
+        "151.2,-23.8\n151.2,-23.9",
+        "lat;lon\n23,8 S;151,2E\n23,9° s;151,2",
+    ],
+)
+def test_degrees_are_read_without_a_header_or_with_compass_letters(imported, text):
+    route = imported("line.csv", text)
+    assert route.latitude_deg == -23.85
+    assert route_figures(route)["length_km"] == pytest.approx(11.08, abs=0.02)
