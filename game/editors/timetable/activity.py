@@ -89,6 +89,10 @@ class Activity(Document):
             sections.set_keys(self.text, 0 if number is None else number + 1, values), gesture
         )
 
+    def set_briefing(self, briefing: str) -> None:
+        text = sections.set_keys(self.text, 0, {"briefing": briefing or None})
+        self.draft.change({self.file: text}, "briefing")
+
     def shift(self, number: int, by_s: float, gesture: str = "") -> None:
         """A train that has no start time is given one."""
         train, path = self.trains[number], self.path_of(number)

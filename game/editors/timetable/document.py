@@ -49,6 +49,7 @@ class Document:
         self.problems: list[Problem] = []  # that keep it from being saved or driven
         self.paths: list[Path] = []
         self.findings: list[Finding] = []  # that do not
+        self.typing = False  # a briefing, which is no reason to plot the day again at each key
         self._revision = -1
         self._journeys: dict[object, Journey | None] = {}
         self.route_named = cache(lambda name: load_route(self.app.content, name))

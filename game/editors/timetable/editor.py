@@ -84,7 +84,9 @@ class TimetableEditor(Editor):
     def body(self) -> None:
         document = self.document
         document.app = self.shell.library
-        document.refresh()
+        if not document.typing:
+            document.refresh()
+        document.typing = False
         self.number = max(min(self.number, len(document.trains) - 1), 0)
         imgui.begin_child(
             "forms", (min(em(FORMS_EM), imgui.get_content_region_avail().x * 0.55), 0)

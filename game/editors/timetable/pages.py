@@ -153,7 +153,8 @@ class Pages:
             "##Briefing", keys.get("briefing", ""), size, flags
         )
         if edited:
-            change({"briefing": " ".join(briefing.split()) or None}, "briefing")
+            activity.set_briefing(" ".join(briefing.split()))
+        activity.typing = imgui.is_item_active()
 
 
 def _check_date(text: str) -> None:

@@ -7,7 +7,7 @@ import esper
 import numpy as np
 
 from components.consist import ConsistSpec
-from components.motion import Motion
+from components.motion import Motion, SanderSpec
 from components.train import Train
 from components.units import GRAVITY_MPS2
 from components.vehicle import PhysicsSpec
@@ -19,8 +19,7 @@ from systems.driver.lookout import GENTLEST_MPS2, RESERVE
 from systems.driver.survey import feel_of, makeup_of, reach_of
 from systems.track.graph import lay_route
 from systems.track.plain_line import Stretch, plain_line
-from systems.train.adhesion import RAILS
-from systems.train.estimates import adhesion_limit_n
+from systems.train.adhesion import MOST_MU, RAILS, Rail, creep_force_n, peak_slip_mps
 from systems.train.formation import column, length_of, top_speed_of
 from systems.train.motion_kernel import curve_resistance
 from systems.train.placing import first_fit
@@ -28,6 +27,7 @@ from systems.train.placing import first_fit
 BRAKING_AT_MPS = 50 / 3.6  # the speed at which the brake's force is taken
 UNDER_LIMIT_MPS = 0.6
 FASTEST_MPS = 200
+WHEEL_LOAD_N, USABLE_GRIP = 1e5, 0.9  # of the most that such a wheel bears
 CRAWL_MPS = 1.0  # a train that cannot hold this has stalled
 STARTING_S, STARTING_S_PER_M = 5.0, 0.02  # to release the brakes, and to take up the slack
 
@@ -60,20 +60,32 @@ def performance_of(consist: ConsistSpec, rail: str) -> Performance:
             float(column(train, Motion, "mass_kg").sum()),
             feel.inertia_kg,
             top_mps,
-            _pull_n(train, speeds, mu / RAILS["dry"][0]),
+            _pull_n(train, speeds, RAILS[rail]),
             [float(a + (b + c * speed) * speed) for speed in speeds],
             min(feel.full_service_n / feel.inertia_kg, USABLE_ADHESION * mu * GRAVITY_MPS2),
         )
 
 
-def _pull_n(train: int, speeds: list[float], grip: float) -> list[float]:
-    """`grip` is the rail's, as a share of a dry one's."""
+def _pull_n(train: int, speeds: list[float], rail: Rail) -> list[float]:
     if not esper.component_for_entity(train, Train).cab:
         return [0.0] * len(speeds)
     makeup = makeup_of(train)
-    units = (esper.component_for_entity(car, PhysicsSpec) for car in makeup.units)
-    most_n = grip * adhesion_limit_n(sum(unit.driven_mass_kg or unit.mass_kg for unit in units))
-    return [min(reach_of(makeup, speed)[0], most_n) for speed in speeds]
+    return [
+        min(reach_of(makeup, speed)[0], sum(_grip_n(car, speed, rail) for car in makeup.units))
+        for speed in speeds
+    ]
+
+
+def _grip_n(car: int, speed_mps: float, rail: Rail) -> float:
+    """What a unit's wheels can bear, with sand if it has any."""
+    physics, sander = (
+        esper.component_for_entity(car, PhysicsSpec),
+        esper.try_component(car, SanderSpec),
+    )
+    sanded = (min(rail[0] * (sander.gain if sander else 1.0), MOST_MU), *rail[1:])
+    slip_mps = peak_slip_mps(WHEEL_LOAD_N, speed_mps, sanded)
+    mu = creep_force_n(WHEEL_LOAD_N, slip_mps, speed_mps, sanded) / WHEEL_LOAD_N
+    return USABLE_GRIP * mu * (physics.driven_mass_kg or physics.mass_kg) * GRAVITY_MPS2
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ import numpy as np
 from components.sessions import Instruction, Service
 from game.editors.timetable.journeys import Journey
 from game.editors.timetable.orders import Order
+from game.editors.timetable.stations import places_of
 from game.screens.railway.orders import clock
 from systems.railway.layout import Layout
 from systems.railway.scoring import LATE_S, minutes
@@ -129,7 +130,12 @@ def _conflict(layout: Layout, one: Path, other: Path, time_s: float, number: int
     outside = np.abs(own - own.clip(section.low_km, section.high_km)) > 0.3
     at = int(np.argmin(np.abs(own - others) + 100 * outside))
     km = float(np.clip((own[at] + others[at]) / 2, section.low_km, section.high_km))
-    near = min(layout.route.landmarks, key=lambda mark: abs(mark.km - km), default=None)
+    places = [p for p in places_of(layout.route).values() if p.track in (0, section.track)]
+    near = min(
+        places,
+        key=lambda p: abs(p.km - km) * (1 if p.is_station else 3),
+        default=None,
+    )
     where = f" near {near.name}" if near and abs(near.km - km) < NEARBY_KM else ""
     words = f"and {other.service.symbol} need the same track at km {km:.1f}{where}"
     return _finding(one.service, f"{words}, at {clock(times[at] // 60 * 60)}", times[at], km)

@@ -91,6 +91,12 @@ class Working(Document):
             setup = replace(setup, km=km, heading=heading, time_s=float(path.times_s[0]))
         return setup
 
+    def set_orders(self, number: int, orders: list[Order], gesture: str = "") -> None:
+        """Refuses times that are out of order, since no row of such a file could be shown."""
+        text = self.with_orders(self.text, number, orders)
+        read_calls(parse_rows(text, self.file))
+        self.write(text, gesture)
+
     def with_orders(self, text: str, number: int, orders: list[Order]) -> str:
         """Comments move with the row below them, and columns of the user's own are kept.
 

@@ -10,6 +10,7 @@ from game.editors.route.pen import Pen
 from game.formats.values import format_time
 from game.screens.displays.units import Units
 from game.screens.railway import charts
+from game.screens.railway.chooser import Activities
 from game.screens.railway.retry import retry
 from game.screens.railway.watching import watch
 from game.shell import theme, widgets
@@ -67,7 +68,7 @@ class Debrief(Panel):
         imgui.end_child()
 
     def _toolbar(self) -> None:
-        shell, watching = self.shell, bool(self.shell.app and self.shell.app.refusal)
+        shell = self.shell
         if widgets.button("Back to the cab", primary=True):
             self.close()
         imgui.same_line()
@@ -75,9 +76,13 @@ class Debrief(Panel):
             self.close()
             watch(shell)
         imgui.same_line()
-        if widgets.button("Start again", enabled=not watching):
+        if widgets.button("Start again"):
             self.close()
             retry(shell, 0, resource(Beginning).tick)
+        imgui.same_line()
+        if widgets.button("Another job", enabled=not shell.trial):
+            self.close()
+            shell.open(Activities(shell))
         imgui.same_line(spacing=em(1.2))
         with theme.font(bold=True):
             imgui.text(f"Debrief: {resource(Session).name or resource(Origin).name}".strip(": "))
@@ -105,10 +110,9 @@ class Debrief(Panel):
             imgui.progress_bar(left[item] / worth, (-1, em(0.3)), "")
             imgui.pop_style_color()
         par = f"the job needs {card.par_j / 3.6e6:,.0f}" if card.par_j else "not judged"
-        widgets.note(
-            f"{self.units.text(card.distance_m, 'km', 1)} in {minutes(resource(Clock).elapsed_s)}."
-            f" {card.work_j / 3.6e6:,.0f} kWh at the rail ({par})."
-        )
+        far = self.units.text(card.distance_m, "km", 1)
+        widgets.note(f"{far} in {minutes(resource(Clock).elapsed_s)}")
+        widgets.note(f"{card.work_j / 3.6e6:,.0f} kWh at the rail; {par}")
 
     def _stops(self) -> None:
         if not self.card.stops:
@@ -196,13 +200,15 @@ class Debrief(Panel):
         ):
             imgui.table_next_column()
             imgui.align_text_to_frame_padding()
-            (widgets.text(cell) if cell is penalty.why else imgui.text_colored(colour, cell))
+            if cell is penalty.why:
+                widgets.text(cell)
+            else:
+                imgui.text_colored(colour, cell)
         imgui.table_next_column()
         recorded = penalty.tick > resource(Beginning).tick
-        may_retry = recorded and not (shell.app and shell.app.refusal)
         tip = f"Drive again from {minutes(penalty.lead_s)} before"
         tip = tip if recorded else "The recording restarted when a file was reloaded"
-        if widgets.button("Retry", enabled=may_retry, help=tip):
+        if widgets.button("Retry", enabled=recorded, help=tip):
             self.close()
             retry(shell, penalty.lead_s, penalty.tick)
         imgui.same_line()

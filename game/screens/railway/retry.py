@@ -25,10 +25,12 @@ def retry(shell: Shell, before_s: float, tick: int | None = None) -> None:
     """The game as it was `before_s` before a tick (by default, now), paused."""
 
     def job() -> None:
+        wanted = (resource(Clock).ticks if tick is None else tick) - round(before_s / TICK_S)
+        if shell.app and shell.app.refusal:  # from a replay, it is the drive itself that goes back
+            shell.end_test_drive()
         if shell.app is None:
             return
         replay = Replay(shell.app)
-        wanted = (replay.last_tick if tick is None else tick) - round(before_s / TICK_S)
         app = replay.rewind(wanted)
         wind(shell, replay, wanted, "Going back")
         cab, time = player_cab(), format_time(resource(Clock).time_s, seconds=True)

@@ -93,8 +93,7 @@ class ReplayBar(Panel):
             use_camera(shell, chosen)
         imgui.same_line()
         if widgets.button("Drive from here", help="The rest of the drive is given up"):
-            shell.later(shell.end_test_drive)
-            retry(shell, 0, replay.tick)
+            retry(shell, 0)
         imgui.same_line()
         if widgets.button("End the replay"):
             self.ask_to_close()
