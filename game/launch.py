@@ -1,5 +1,6 @@
 """Builds a world from a `Setup`."""
 
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -49,7 +50,7 @@ def launch(setup: Setup) -> App:
 
 def find_start_file(content: Content, name: str) -> Path:
     """A situation, activity or saved game, by path or by its name without folder or ending."""
-    if Path(name).is_file():
+    if os.path.isfile(name):
         return Path(name).resolve()
     files = [*content.names("situations"), *content.names("routes", ".activity")]
     files += content.names("saves", ".save")
@@ -92,7 +93,7 @@ def _start_situation(app: App, setup: Setup, path: Path) -> None:
                 route=setup.route or situation.route,
                 segment=situation.segment if setup.km is None else None,
                 timetable=setup.timetable or situation.timetable,
-                train=setup.train or (str(train) if train.is_file() else situation.train),
+                train=setup.train or (str(train) if os.path.isfile(train) else situation.train),
                 time_s=situation.time_s if setup.time_s is None else setup.time_s,
                 weather=setup.weather or situation.weather,
                 heading=setup.heading or situation.heading,

@@ -1,5 +1,6 @@
 """From the name of a route or timetable to the thing itself."""
 
+import os
 import posixpath
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -66,14 +67,14 @@ def list_routes(content: Content) -> list[RouteListing]:
 def find_route(content: Content, name: str) -> str:
     """The content name of a route's `.dat` file, from its id, its file's name, or a path."""
     path = Path(name)
-    if path.suffix.lower() == ".dat" and path.is_file():
+    if path.suffix.lower() == ".dat" and os.path.isfile(path):
         return content.name_of(path)
     files = route_files(content)
     wanted = content_key(name)
     for route_id, file in files.items():
         if wanted == content_key(file) or fold(wanted.removesuffix(".dat")) == fold(route_id):
             return file
-    if name and path.is_dir() and (inside := child(path, f"{path.resolve().name}.dat")):
+    if name and os.path.isdir(path) and (inside := child(path, f"{path.resolve().name}.dat")):
         return content.name_of(inside)
     near = suggest(name, files) or f"; the routes are {', '.join(files)}"
     raise ContentError(name, 0, f"there is no such route{near}")
@@ -130,7 +131,7 @@ def _timetable_files(content: Content, folder: str) -> list[str]:
 
 def find_timetable(content: Content, route: Route, name: str) -> Path:
     """A `.wrk` file of the route, with or without its ending, or any such file by path."""
-    if Path(name).is_file():
+    if os.path.isfile(name):
         return Path(name)
     files = {PurePosixPath(file).stem: file for file in _timetable_files(content, route.folder)}
     wanted = fold(posixpath.basename(content_key(name)).removesuffix(".wrk"))

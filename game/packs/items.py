@@ -1,5 +1,6 @@
 """The things that can be exported, and finding one by what the user calls it."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -51,14 +52,16 @@ def find_item(content: Content, name: str) -> Item:
     kind, _, rest = name.partition(":")
     if kind.lower().replace("-", " ") in KINDS:
         items, name = [item for item in items if item.kind == kind.lower().replace("-", " ")], rest
-    elif Path(name).exists() and len(Path(name).parts) > 1:
+    elif os.path.exists(name) and len(Path(name).parts) > 1:
         name = content.name_of(Path(name))
     found = [item for item in items if content_key(name) in _spellings(item)]
     if len(found) > 1:
         choices = ", ".join(f"'{item.file}'" for item in found)
         raise ContentError(name, 0, f"could be any of {choices}: give the one that you mean")
     if not found and Path(name).is_absolute():
-        raise ContentError(name, 0, "is not an item of any content folder; add its with --content")
+        raise ContentError(
+            name, 0, "is not an item of any content folder; add its folder with --content"
+        )
     if not found:
         raise ContentError(
             name, 0, f"there is no such item{suggest(name, (i.name for i in items))}"

@@ -58,7 +58,9 @@ class Content:
         """Every pack's file of this name, lowest first."""
         path = Path(name)
         if path.is_absolute():
-            found = [path if path.is_file() else child(Path(path.anchor), _below_anchor(path))]
+            found = [
+                path if os.path.isfile(path) else child(Path(path.anchor), _below_anchor(path))
+            ]
         else:
             inside = posixpath.normpath(name.replace("\\", "/"))
             found = [child(root, inside) for root in self.roots]

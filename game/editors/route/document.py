@@ -1,6 +1,7 @@
 """The route that a draft's files describe, laid afresh after each change."""
 
 import posixpath
+import re
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
@@ -125,7 +126,8 @@ class RouteDocument:
         lost_line = after.problems and before.route and not after.route
         if lost_line or (broke and (strict or not after.route)):
             known = {problem.cause for problem in before.problems}
-            raise ValueError(min(after.problems, key=lambda p: p.cause in known).cause)
+            cause = min(after.problems, key=lambda problem: problem.cause in known).cause
+            raise ValueError(re.sub(r"^\[\w+ (.+?)\]", r"\1:", cause))  # by name, not by heading
         self.draft.change(files)
         self._laid = self.draft.revision, after
 

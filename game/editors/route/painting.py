@@ -210,9 +210,9 @@ def _rank(item: Item) -> int:
 def caption_of(item: Item) -> str:
     if item.kind == "limit":
         return f"{item.spec.speed_mps * 3.6:.0f} km/h"
-    if item.name.isdigit():
-        return f"{item.kind.title()} {item.name}"
-    return str(item.spec.country) if item.kind == "scenery" else item.name
+    if item.kind == "scenery":
+        return str(item.spec.country)
+    return f"{item.kind.title()} {item.name}" if item.name.isdigit() else item.name
 
 
 def lays(item: Item, track: str) -> bool:

@@ -39,3 +39,12 @@ def test_the_refusal_names_the_limit(home, limit):
     (home / name).write_bytes(make())
     with pytest.raises(ContentError, match=f"limit (of|is) {limit}"):
         understood(home, name)
+
+
+@pytest.mark.parametrize("line", [0, 2, 3])
+@pytest.mark.parametrize("start", ["", "/"])
+def test_a_name_too_long_for_a_file_is_not_found(write, cli, line, start):
+    lines = ["test-track.dat", "9", "-", "light-engine", "8 30", "DRY"]
+    lines[line] = start + "x" * 300
+    refusal = cli("run", write("s.txt", "\n".join(lines))).stderr
+    assert f"s.txt:{line + 1}: " in refusal
