@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from components.world import Origin
+from components.world import Origin, Player
 from game.editors.draft import Draft, recoverable
 from game.formats.saves import SAVE_SUFFIX
 from game.home import user_folder
@@ -16,6 +16,7 @@ from game.shell import theme
 from game.shell.dialogs import Answers, Message
 from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
+from systems.consist.marshalling import plan_of
 from systems.core.app import App
 from systems.core.entities import resource
 
@@ -27,6 +28,16 @@ def _write(shell: Shell, writer: Writer, path: Path) -> None:
     if shell.app:
         writer(shell.app, path)
         shell.toast(f"Saved {path.stem}", theme.GOOD, "saved")
+
+
+def _save_situation(shell: Shell, app: App, path: Path) -> None:
+    """A train that has been marshalled or shunted is saved with it."""
+    from game.editors.consist.yard import file_for_train
+
+    consist = ""
+    if train := resource(Player).train:
+        consist = file_for_train(shell.library, plan_of(train), resource(Origin).train, path.stem)
+    save_situation(app, path, consist)
 
 
 def _save_as(shell: Shell, title: str, writer: Writer, folder: str, suffix: str) -> None:
@@ -77,7 +88,8 @@ def install(shell: Shell) -> None:
     def free() -> bool:
         return not shell.trial and (not shell.panels.screen or not shell.panels.screen.closable)
 
-    situation = partial(_save_as, shell, "Save situation", save_situation, "situations", ".txt")
+    lines = partial(_save_situation, shell)
+    situation = partial(_save_as, shell, "Save situation", lines, "situations", ".txt")
     game = partial(_save_as, shell, "Save game", save_game, "saves", SAVE_SUFFIX)
     shell.menu("File/New Situation", partial(start.new_situation, shell), enabled=free)
     shell.menu("File/Load Situation", lambda: shell.open(Load(shell)), enabled=free)

@@ -67,6 +67,8 @@ class FilePicker(Panel):
         below = widgets.buttons_height() + imgui.get_frame_height_with_spacing() * 2
         imgui.begin_child("entries", (0, -below), imgui.ChildFlags_.borders)
         opened = self._list()
+        if not self.entries:
+            widgets.note("Nothing is here yet." if self.mode == "save" else "Nothing here fits.")
         imgui.end_child()
         label = widgets.field("Name or path")
         if imgui.is_window_appearing():

@@ -39,7 +39,7 @@ GAMES = (
     Setup(route="harbour-line", train="suburban", speed_mps=20),
     Setup(file="first-run"),
     Setup(file="tidewater-shunt"),
-    Setup(route="gladstone-moura", train="steam", km=91, speed_mps=45),  # it derails
+    Setup(route="gladstone-moura", train="steam", km=63, speed_mps=45),  # it derails
     None,  # the start screen
 )
 

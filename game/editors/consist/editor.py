@@ -171,8 +171,7 @@ class ConsistEditor(Editor):
         if self.preview.plan:
             saved = not self.has_changes and self.draft.content.find(self.file)
             file = PurePosixPath(self.file).name if saved else ""
-            if self.shell.do("marshal", replace(self.preview.plan, file=file)):
-                self.shell.toast("Your train has these cars now", theme.GOOD)
+            self.shell.do("marshal", replace(self.preview.plan, file=file))
 
     def check(self) -> None:
         self._update()

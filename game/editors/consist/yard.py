@@ -2,13 +2,19 @@
 
 import itertools
 import re
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from components.consist import TrainPlan
+from components.problems import ContentError
 from game.editors.consist.rows import converted, is_current_form, new_text, rows_of_cars
 from game.formats.consists.finding import CON, CONSIST, SEGMENT, YARD
 from game.formats.consists.listings import read_listing
-from game.formats.text import read_text
+from game.formats.text import read_text, write_atomic
+from game.home import user_folder
+from game.trains import plan_train
+from systems.consist.attributes import load_kg_of
+from systems.core.app import App
 from systems.core.content import Content, content_key
 
 EDITOR = "consist"
@@ -39,6 +45,21 @@ def starting_text(content: Content, file: str) -> str:
     listing = read_listing(path)
     text = "" if path.suffix.lower() == CON else read_text(path)
     return text if text and is_current_form(text) else converted(listing)
+
+
+def file_for_train(library: App, plan: TrainPlan, began_as: str, name: str) -> str:
+    """`began_as` if it still gives these cars. If not, they are saved in the rail yard."""
+    library.activate()
+    with suppress(ContentError):
+        if began_as and _makeup(plan_train(library, began_as)) == _makeup(plan):
+            return began_as
+    file = f"{name} train{CONSIST}"
+    write_atomic(user_folder() / YARD / file, text_of_train(plan))
+    return file
+
+
+def _makeup(plan: TrainPlan) -> list[tuple[str, bool, float]]:
+    return [(car.vehicle.id, car.flip, load_kg_of(car)) for car in plan.cars]
 
 
 def text_of_train(plan: TrainPlan) -> str:

@@ -35,7 +35,7 @@ def coupler_forces(train: int) -> Floats:
 
 class TrainHandling(DisplayPanel):
     title = "Train handling"
-    size = (36, 15)
+    size = (28, 15)
     anchor = (0.0, 1.0)
     flags = DisplayPanel.flags | imgui.WindowFlags_.no_scrollbar
 

@@ -31,7 +31,7 @@ def calls_of(train: int) -> list[Call]:
 class TimetableDisplay(DisplayPanel):
     title = "Timetable"
     size = (22, 0)
-    anchor = (1, 1)
+    anchor = (1, 0.6)
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)

@@ -17,10 +17,13 @@ def install(shell: Shell) -> None:
         shell.open(_part("screen").Library(shell))
 
     def dropped(path: Path) -> bool:
-        is_pack = path.suffix.lower() == ".zip"
-        if is_pack:
+        if path.is_dir():
+            _part("folders").ask_name(shell, path)
+        elif path.suffix.lower() == ".zip":
             _part("actions").install(shell, path)
-        return is_pack
+        else:
+            return False
+        return True
 
     def relist() -> None:
         screen = _part("screen")

@@ -1,6 +1,6 @@
 """The user's named content folders, as a page of Options and a part of the library."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from imgui_bundle import imgui
@@ -33,10 +33,10 @@ def draw_folders(shell: Shell) -> None:
         words = f"{name}: {path}{' (not found)' * (not found)}"
         widgets.text(words, theme.TEXT if found else theme.WARNING)
     if widgets.button("Add a folder"):
-        shell.open(FilePicker(shell, "Add a content folder", lambda p: _name(shell, p), "folder"))
+        shell.open(FilePicker(shell, "Add a content folder", partial(ask_name, shell), "folder"))
 
 
-def _name(shell: Shell, folder: Path) -> None:
+def ask_name(shell: Shell, folder: Path) -> None:
     def accept(name: str) -> None:
         try:
             add_folder(folder, name)

@@ -49,7 +49,7 @@ class Library(Panel):
             content_changed(self.shell)
         imgui.same_line(imgui.get_content_region_avail().x - em(5))
         if widgets.button("Remove", width=5):
-            words = f"Remove {pack.name}? It goes to `{REMOVED}` in your own folder."
+            words = f"Remove {pack.name}? It goes to the folder “{REMOVED}” in your own."
             answers = {"Keep it": None, "Remove it": lambda: self._remove(pack)}
             self.shell.open(Message(self.shell, "Remove a pack", words, answers))
         imgui.indent(em(1.9))

@@ -16,8 +16,12 @@ MODIFIERS = {
 _WORDS = {",": "comma", ";": "semicolon", "#": "hash", '"': "double quote", "+": "plus"}
 _SHOWN = {word: sign for sign, word in _WORDS.items()} | {
     "escape": "Esc", "return": "Enter", "left": "←", "right": "→", "up": "↑", "down": "↓",
+    "break": "Pause",
 }  # fmt: skip
-_ALIASES = {"esc": "escape", "enter": "return", "apostrophe": "'", "quote": "'", "period": "."}
+_ALIASES = {
+    "esc": "escape", "enter": "return", "apostrophe": "'", "quote": "'", "period": ".",
+    "pause": "break",
+}  # fmt: skip
 # By scancode: what a US keyboard has in the places of its digits and signs
 US_PLACES = {
     code: ord(sign)

@@ -40,17 +40,25 @@ def test_a_train_is_marshalled_shunted_and_swapped_with_the_mouse(home, tmp_path
         game.until((home / "rail yard" / "oil-train.consist-or").exists)
         saved = json.loads(cli("consist", "oil-train", "--json").stdout)[0]["cars"]
         assert [[car["vehicle"], car["flip"]] for car in saved] == expected
-        game.ask("shell.panels.open[-1].ask_to_close()")
+        game.key("Escape")
+        game.key("Escape")  # the first gave up the selection
+        assert not game.ask("shell.panels.open")
 
         game.key("F9")
         game.click("uncouple 2")
         game.see("0.0 m to")
         game.click("Change ends")
         game.wait(f"{MY_CARS} == [('tanker', True), ('qr2300', True)]")
-        game.key("F9")
+        game.key("Escape")
+        game.menu("File/Save Situation")
+        game.fill("Name or path", "shunted", enter=True)
+        assert "shunted train.consist-or" in (home / "situations" / "shunted.txt").read_text()
+        saved = json.loads(cli("consist", "shunted train", "--json").stdout)[0]["cars"]
+        assert [car["vehicle"] for car in saved] == ["tanker", "qr2300"]
 
         out = tmp_path / "oil.zip"
         game.menu("File/Export Pack")
+        game.type("oil")
         game.click("Export")
         game.fill("Name or path", str(out), enter=True)
         game.until(out.exists)

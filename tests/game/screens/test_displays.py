@@ -72,12 +72,13 @@ def test_imperial_figures():
     assert Units(False).text(-0.01, "km/h") == "0 km/h"
 
 
-def test_the_manual_reaches_the_game_without_its_markup():
+def test_the_manual_reaches_the_game_with_only_the_markup_that_help_draws():
     blocks = [block for chapter in read_manual().values() for block in chapter]
     assert {block.kind for block in blocks} == {"text", "item", "table", "code"}
     for block in blocks:
         assert len({len(row) for row in block.rows}) == 1
-        assert not any("`" in cell or "**" in cell for row in block.rows for cell in row)
+        for cell in (cell for row in block.rows for cell in row):
+            assert cell.count("`") % 2 == cell.count("**") % 2 == 0 and "](" not in cell
 
 
 @pytest.mark.parametrize("path", featured_situations(), ids=lambda path: path.stem)

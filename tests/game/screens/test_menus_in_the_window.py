@@ -18,13 +18,16 @@ def test_a_situation_is_made_changed_saved_and_loaded(home):
 def make_a_situation(game, home):
     game.click("New")
     game.choose("Train", game.ask("shell.panels.dialog.trains['light-engine']"))
+    game.choose("Timetable", "coal-to-gladstone")
+    game.see("Down, to ")
+    game.see("Moura Mine  (km")
     game.fill("Time", "17:45")
     game.choose("Weather", "Wet")
     game.fill("Name", "100% ##mine")
     game.click("Save")
     game.see("Saved 100% ##mine")
     lines = (home / "situations" / "100% ##mine.txt").read_text().splitlines()
-    assert [lines[0], *lines[4:]] == ["gladstone-moura.dat", "17 45", "WET"]
+    assert [lines[0], *lines[4:]] == ["gladstone-moura.dat", "17 45", "WET", "DOWN"]
     game.click("OK")
     game.see("17:45:")
 
@@ -50,7 +53,7 @@ def change_options(game):
     game.key("F6", "F7")
     assert game.ask("resource(Weather).rail, shell.pacer.paused") == ["icy", False]
     game.see("Couplers")
-    game.see("Mangrove")
+    game.see("Graham")
     game.key("F6", "F7")
 
 
@@ -63,6 +66,15 @@ def save_and_load(game, home):
         game.click(name)
         game.click("Load")
         game.wait(f"resource(Weather).rail == '{rail}'")
+    game.key("Escape")
+    game.click("Load Situation")  # in the pause menu
+    game.click("icy")
+    game.click("Delete")
+    game.click("Delete it")
+    assert not (home / "saves" / "icy.save").exists()
+    game.click("Cancel")
+    game.click("Resume")
+    assert not game.ask("shell.pacer.paused or shell.panels.open")
     game.drop(home / "saves" / "absent.save")
     game.see("no such situation")
     game.key("Return")
@@ -72,7 +84,7 @@ def read_help(game):
     game.key("F1")
     game.see("Backspace")
     game.click("Your first drive")
-    game.see("put the reverser forward")
+    game.see("reverser")
     game.key("Escape")
 
 

@@ -10,7 +10,7 @@ POINTER = "module('systems.cab.pointer').Pointer(app)"
 
 
 def test_a_newcomer_drives_off_stops_quits_and_resumes_there():
-    with GameWindow(size=SMALL) as game:
+    with GameWindow(size=SMALL, every=50) as game:
         game.click("Drive")
         game.key("Return")  # the briefing
         game.see("The reverser is in neutral")
@@ -38,9 +38,13 @@ def test_controls_answer_keys_the_mouse_and_a_controller(home):
         use_the_mouse(game)
         rebind(game, home)
         use_a_controller(game)
+        use_a_german_keyboard(game)
 
 
 def hold_keys(game):
+    assert not game.ask(
+        "[a.label for a in shell.menus.actions.values() if a.key and not shell.key_text(a.name)]"
+    )
     game.hold("space")
     assert game.ask("app.read('horn')") == 1
     game.release("space")
@@ -81,6 +85,12 @@ def rebind(game, home):
     assert game.ask("app.read('bell')") == 1
     (home / "keys.ini").write_text("[keys]\n")
     game.wait("not shell.panels.open")
+
+
+def use_a_german_keyboard(game):
+    """It has Ü where a US one has [."""
+    game.ask("pygame.event.post(pygame.Event(pygame.KEYDOWN, key=ord('ü'), mod=0, scancode=47))")
+    assert game.ask("app.read('independent_brake')") == 0.75
 
 
 def use_a_controller(game):

@@ -34,10 +34,14 @@ def change_the_window(game):
     game.resize(700, 900)
     assert game.ask("resource(Canvas).size") == [700, 900]
     game.resize(*SMALL)
+    for full_screen in (True, False):
+        game.key("F11")
+        assert game.ask("shell.window.full_screen") == full_screen
     game.xdotool("windowunmap", game.window)
     game.wait("shell.window.minimised")
     assert game.ask("resource(Clock).ticks") == game.ask("resource(Clock).ticks")
     game.xdotool("windowmap", "--sync", game.window, "windowfocus", game.window)
+    game.xdotool("windowmove", game.window, 0, 0)
     game.wait("not shell.window.minimised and shell.window.native.focused")
 
 
