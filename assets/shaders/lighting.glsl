@@ -60,7 +60,7 @@ float beam(vec3 position) {
     float aim = max(dot(ray, HEADLIGHT_AIM), 0.0);
     aim *= aim / range2;  // the squared cosine of the angle off the beam
     float core = max(aim * 16.0 - 15.0, 0.0);
-    return HEADLIGHT * (core * core * 9000.0 + aim * aim * aim * 700.0) / (range2 + 2600.0);
+    return HEADLIGHT * (core * core * 9000.0 / (range2 + 2600.0) + aim * aim * 330.0 / (range2 + 300.0));
 }
 
 vec3 headlight(vec3 position, vec3 normal) {

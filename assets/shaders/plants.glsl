@@ -16,6 +16,7 @@ flat out vec3 bark;
 flat out vec3 sides;  // the sun's share of the left-lit and right-lit channels, and from behind
 flat out vec3 fill;
 flat out vec3 haze;
+flat out float thinned;
 
 void main() {
     vec3 foot = in_foot.xyz + offset;
@@ -38,6 +39,9 @@ void main() {
     uv = in_corner.zw;
 
     vec3 middle = foot + vec3(0.0, 0.0, 0.5 * in_mirror_height.y);
+    // A plant that the eye is about to pass through loses its leaves, the darkest first.
+    float above = max(-foot.z - in_mirror_height.y, 0.0);
+    thinned = ramp(6.5, 3.0, length(vec2(range, 2.0 * above))) * step(1.5, in_mirror_height.y);
     vec3 clear;
     vec3 air_light;
     air(middle, 1.0, clear, air_light);
@@ -62,10 +66,14 @@ flat in vec3 bark;
 flat in vec3 sides;
 flat in vec3 fill;
 flat in vec3 haze;
+flat in float thinned;
 out vec4 colour;
 
 void main() {
     vec4 texel = texture(plant_map, uv, -0.3);
+#ifndef SHADOW_PASS
+    if (texel.r < thinned) discard;
+#endif
 #ifdef FINE
     float alpha = ramp(0.2, 0.6, texel.a);  // the share of the samples that it covers
     if (alpha <= 0.0) discard;

@@ -24,9 +24,9 @@ EYE_M = (1.6, 0.35, 3.05)  # behind the front of the cab's car, to the left, abo
 HEAD_OUT_M = (3.2, 1.95, 3.0)
 BOGIE_SHARE = 0.33  # of a car's length, from its middle
 ORBIT_M = 27.0
-ORBIT_RAD, PLATFORM_RAD = 0.42, 0.16  # off the line: in the open, and in a station
+ORBIT_RAD, PLATFORM_RAD = 0.36, 0.16  # off the line: in the open, and in a station
 SWING_KM = 0.15  # it swings from one to the other in this distance
-HEADROOM_M = 1.2
+HEADROOM_M, ORBIT_HEADROOM_M = 1.2, 2.6
 TRACKSIDE_M = 8.0
 FREE_MPS = 25.0
 FREE_RANGE_M = 3000.0  # from the nearest track
@@ -151,7 +151,7 @@ class Filming(esper.Processor):
             inside = pose(ahead)
             camera.eye = (inside.x, inside.y, inside.z + 3.6)
         else:
-            z = max(z - ORBIT_M * math.sin(pitch), self._ground(x, y)[0] + HEADROOM_M)
+            z = max(z - ORBIT_M * math.sin(pitch), self._ground(x, y)[0] + ORBIT_HEADROOM_M)
             camera.eye = (x, y, z)
         _aim(camera, target)
         return mount.place

@@ -1,5 +1,6 @@
 """The textures that every shader may read, which `scripts/paint_world.py` paints."""
 
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ class Textures:
         problems, image = [], Image.new("RGBA", (4, 4), (128, 128, 128, 255))
         for path in reversed(self._content.layers(name)):
             try:
-                image = _read(path)
+                image = _read(path, path.stat().st_mtime_ns)
                 break
             except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
                 problems.append(Problem(str(path), 0, f"is not a usable image: {error}"))
@@ -68,7 +69,9 @@ class Textures:
         return image_texture(self._context, image, SMALLEST_MIPMAP.get(name, 1000))
 
 
-def _read(path: Path) -> Image.Image:
+@lru_cache(maxsize=len(FILES))
+def _read(path: Path, _saved_ns: int) -> Image.Image:
+    """Kept, so that a preview or a new game does not decode them again."""
     with Image.open(path) as image:
         if max(image.size) > MAX_SIDE_PX:
             raise ValueError(f"a side is over the limit of {MAX_SIDE_PX} pixels")

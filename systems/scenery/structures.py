@@ -11,8 +11,8 @@ from systems.scenery.land_kernel import Table
 from systems.scenery.site import Site, Works, at_pose
 from systems.scenery.trackwork import daylight_along
 
-CONCRETE, GIRDER = Paint("#aaa59a"), Paint("#4f5c5a", pattern=Pattern.RIBBED)
-STONE, COPING = Paint("#b39a7c", pattern=Pattern.MASONRY), Paint("#c4b8a2")
+CONCRETE, GIRDER = Paint("#99958c"), Paint("#4f5c5a", pattern=Pattern.RIBBED)
+STONE, COPING = Paint("#94826c", pattern=Pattern.MASONRY), Paint("#aca28e")
 LINING = Paint("#5c5852", pattern=Pattern.MASONRY)
 DECK_M = 2.9  # from the outermost track to the edge of a bridge
 SPAN_M = 24.0

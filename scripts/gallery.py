@@ -1,0 +1,150 @@
+"""Takes the pictures of docs/gallery.md from the game, and writes that page.
+
+Name some pictures on the command line to take only those again.
+"""
+
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from components.view import Camera
+from components.world import TICK_S
+from game.headless import drive
+from game.launch import launch
+from game.offscreen import offscreen_context, read_picture
+from game.setup import Setup
+from game.worlds import add_picture
+from systems.core.entities import resource
+from systems.core.phases import Frame
+from systems.render.stage import PASSES
+
+DOCS = Path(__file__).resolve().parents[1] / "docs"
+SIZE = (1280, 720)
+RUN_UP_S = 8  # with the automatic driver, so that the handles and gauges are those of a real drive
+FILMED_S, FILM_STEP_S = 3.0, 0.25  # the last of it has frames, for exhaust and rain to gather
+GATHERING = ("smoke", "shower")  # the only passes that those frames need
+MOURA, HARBOUR = "gladstone-moura", "harbour-line"
+
+
+@dataclass(frozen=True)
+class Shot:
+    caption: str
+    setup: Setup
+    camera: dict = field(default_factory=dict)  # fields of `Camera`
+    quality: str = "high"
+
+
+def running(route, train, km, kmh, hour, heading=1, weather="dry"):
+    """A train that is at about `km` after its run-up."""
+    start_km = km - heading * kmh * RUN_UP_S / 3600
+    return Setup(
+        route=route, train=train, km=start_km, heading=heading, speed_mps=kmh / 3.6,
+        time_s=hour * 3600, weather=weather,
+    )  # fmt: skip
+
+
+CHASE = {"mode": "chase", "zoom": 1.25}
+GALLERY = {
+    "Gladstone to Moura": {
+        "cab": Shot(
+            "A coal train's cab, in the afternoon", running(MOURA, "coal-empty", 60.75, 50, 14.8)
+        ),
+        "moura-noon": Shot(
+            "Loaded coal at noon", running(MOURA, "coal-loaded", 64.0, 45, 12, -1), CHASE
+        ),
+        "moura-dusk": Shot(
+            "Dusk on the plains", running(MOURA, "coal-loaded", 101, 60, 17.05, -1), CHASE
+        ),
+        "moura-night": Shot("Calliope by headlight", running(MOURA, "coal-empty", 14.52, 60, 21)),
+        "moura-rain": Shot(
+            "Rain in the bush", running(MOURA, "coal-empty", 33.42, 60, 11, 1, "rain")
+        ),
+        "moura-mine": Shot(
+            "The loader at Moura Mine",
+            running(MOURA, "coal-empty", 175.52, 10, 9),
+            {"mode": "head-out"},
+        ),
+    },
+    "Harbour Line": {
+        "harbour-noon": Shot(
+            "A suburban train at Ropewalk", running(HARBOUR, "suburban", 7.17, 50, 12)
+        ),
+        "harbour-viaduct": Shot(
+            "The express on Estuary Viaduct",
+            running(HARBOUR, "hst", 14.35, 100, 9),
+            {"mode": "chase", "zoom": 0.8, "look_yaw_rad": -0.35},
+        ),
+        "harbour-dusk": Shot("The city at dusk", running(HARBOUR, "suburban", 1.32, 60, 19.6, -1)),
+        "harbour-night": Shot(
+            "Customs House at night", running(HARBOUR, "suburban", 1.68, 40, 23), CHASE
+        ),
+        "harbour-rain": Shot(
+            "Freight in the rain",
+            running(HARBOUR, "electric-freight", 18.38, 70, 14, 1, "rain"),
+            CHASE,
+        ),
+        "harbour-snow": Shot("Snow on the moor", running(HARBOUR, "hst", 25.5, 180, 11, 1, "snow")),
+    },
+    "Fog, and the low preset": {
+        "fog": Shot("Steam in fog", running(MOURA, "steam", 25.2, 40, 8, 1, "fog"), CHASE),
+        "low": Shot(
+            "The first picture on `low`",
+            running(MOURA, "coal-empty", 60.75, 50, 14.8),
+            quality="low",
+        ),
+    },
+}
+HEAD = """# Gallery
+
+`python scripts/gallery.py` takes these pictures from the game, at 1280x720 on the `high` preset
+unless the caption says otherwise. [The world](world.md) describes what they show.
+"""
+TAIL = """
+## The cabs
+
+![The stock cabs](pictures/cabs.webp)
+"""
+
+
+def take(context, shot, size):
+    app, target = launch(shot.setup), context.simple_framebuffer(size)
+    if shot.setup.speed_mps:
+        drive(app, "auto", RUN_UP_S - FILMED_S)
+    if shot.setup.weather in ("rain", "snow"):
+        app.set("wipers", 1)
+    vars(resource(Camera)).update(shot.camera)
+    add_picture(app, context, target, size, shot.quality)
+    passes = app.registry(PASSES).active
+    slow = {name: passes.pop(name) for name in list(passes) if name not in GATHERING}
+    for left in reversed(range(round(FILMED_S / FILM_STEP_S))):
+        app.tick(round(FILM_STEP_S / TICK_S))
+        passes.update({} if left else slow)
+        app.frame(Frame(FILM_STEP_S, FILM_STEP_S, 1.0))
+    picture = read_picture(target)
+    app.close()
+    return picture
+
+
+def page():
+    lines = [HEAD]
+    for title, shots in GALLERY.items():
+        cells = [
+            f"![{s.caption}](pictures/{name}.webp)<br>{s.caption}" for name, s in shots.items()
+        ]
+        rows = [
+            f"| {left} | {right} |" for left, right in zip(cells[::2], cells[1::2], strict=True)
+        ]
+        lines += [f"## {title}\n", "| | |", "|---|---|", *rows, ""]
+    return "\n".join(lines).rstrip() + "\n" + TAIL
+
+
+def main():
+    context = offscreen_context()
+    shots = {name: shot for section in GALLERY.values() for name, shot in section.items()}
+    for name in sys.argv[1:] or shots:
+        take(context, shots[name], SIZE).save(DOCS / "pictures" / f"{name}.webp", quality=82)
+    (DOCS / "gallery.md").write_text(page(), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
