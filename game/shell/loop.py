@@ -133,7 +133,7 @@ class Loop:
                 self._run_hook("overlay", hook)
         for panel in shell.panels.visible:
             self._draw_panel(panel)
-        shell.toasts.draw(dt_s, low=shell.panels.screen is not None)
+        shell.toasts.draw(dt_s, low=bool(shell.panels.screen and shell.panels.screen.closable))
 
     def _menu_bar(self) -> None:
         shell = self.shell

@@ -31,6 +31,7 @@ class Panel:
     needs_game = False  # it closes if no game is running
     closable = True  # by its cross and by Esc
     flags = 0  # more imgui.WindowFlags_
+    laid_out_for: tuple[float, ...] = ()  # it goes back to its anchor when the room or text changes
 
     def __init__(self, shell: "Shell") -> None:
         self.shell = shell
@@ -157,7 +158,9 @@ def _draw_window(panel: Panel, name: str, flags: int) -> bool | None:
     room = ImVec2(area.work_size.x - 2 * margin, area.work_size.y - 2 * margin)
     width, height = min(em(panel.size[0]), room.x), min(em(panel.size[1]), room.y)
     x, y = panel.anchor
-    when = imgui.Cond_.always if panel.modal else imgui.Cond_.appearing
+    layout = room.x, room.y, em()
+    afresh, panel.laid_out_for = layout != panel.laid_out_for, layout
+    when = imgui.Cond_.always if panel.modal or afresh else imgui.Cond_.appearing
     at = area.work_pos.x + margin + room.x * x, area.work_pos.y + margin + room.y * y
     imgui.set_next_window_pos(at, when, (x, y))
     if height:
@@ -179,7 +182,10 @@ def _draw_window(panel: Panel, name: str, flags: int) -> bool | None:
         return stays
     with _title_style():
         shown, stays = imgui.begin(name, cross, flags)
+    below = imgui.get_window_pos().y + imgui.get_window_height() + margin - area.size.y
     if shown:
         panel.draw()
+    if below > 0 and not (height or imgui.is_any_mouse_down()):  # it has grown out of the window
+        imgui.set_window_pos((imgui.get_window_pos().x, imgui.get_window_pos().y - below))
     imgui.end()
     return stays

@@ -35,7 +35,7 @@ class TimetableDisplay(DisplayPanel):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self._scrolled_to = -1
+        self._scrolled_to = -1.0
 
     def draw(self) -> None:
         train = resource(Player).train
@@ -70,7 +70,8 @@ class TimetableDisplay(DisplayPanel):
             for cell in cells:
                 imgui.table_next_column()
                 imgui.text_colored(theme.ACCENT if index == following else colour, cell)
-        if following != self._scrolled_to and not imgui.is_window_appearing():
-            self._scrolled_to = following
-            imgui.set_scroll_y(max(0, following - 1) * row_px)
+        top_px = max(0, following - 1) * row_px
+        if top_px != self._scrolled_to and not imgui.is_window_appearing():
+            self._scrolled_to = top_px
+            imgui.set_scroll_y(top_px)
         imgui.end_table()
