@@ -85,8 +85,8 @@ def unknown_sections(app: App, name: str) -> list[Problem]:
     known = _known_sections(app)
     names = [word for section in app.sections.values() for word in (section.name, *section.aliases)]
     return [
-        Problem(given.file, given.line, f"nothing reads [{given.name}]{suggest(given.name, names)}")
-        for folded, given in merged_sections(app, name).items()
+        Problem(s.file, s.line, f"nothing reads [{s.name}]{suggest(s.name, names)}", minor=True)
+        for folded, s in merged_sections(app, name).items()
         if folded not in known
     ]
 

@@ -48,4 +48,4 @@ def problems_of(
 
 
 def blocking(problems: list[Problem]) -> list[Problem]:
-    return [p for p in problems if not p.minor and not p.cause.startswith("the cab has no item")]
+    return [problem for problem in problems if not problem.minor]
