@@ -154,18 +154,23 @@ def field(label: str, help: str = "", colour: ImVec4 = theme.MUTED) -> str:
     return f"##{label}"
 
 
-def choice(label: str, current: Any, options: Sequence[Any] | dict[Any, str]) -> Any:
-    """A drop-down list of values, or of `{value: its name}`. Returns the value now chosen."""
-    names = options if isinstance(options, dict) else {option: str(option) for option in options}
-    chosen = current
+def begin_choice(label: str, shown: str) -> bool:
+    """`imgui.begin_combo`, in the look of every drop-down list."""
     draw, at = imgui.get_window_draw_list(), imgui.get_cursor_screen_pos()
-    width, shown = imgui.calc_item_width(), names.get(current, str(current))
+    width = imgui.calc_item_width()
     flags = imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
     opened = imgui.begin_combo(label, plain(elided(shown, width - em(1.9))), flags)
     x, y, arm = at.x + width - em(0.8), at.y + imgui.get_frame_height() / 2, em(0.22)
     chevron: Any = [(x - arm, y - arm / 2), (x, y + arm / 2), (x + arm, y - arm / 2)]
     draw.add_polyline(chevron, theme.packed(theme.MUTED), em(0.09), 0)
-    if opened:
+    return opened
+
+
+def choice(label: str, current: Any, options: Sequence[Any] | dict[Any, str]) -> Any:
+    """A drop-down list of values, or of `{value: its name}`. Returns the value now chosen."""
+    names = options if isinstance(options, dict) else {option: str(option) for option in options}
+    chosen = current
+    if begin_choice(label, names.get(current, str(current))):
         for index, (value, name) in enumerate(names.items()):
             if imgui.selectable(f"{plain(name)}##{index}", value == current)[0]:
                 chosen = value
