@@ -128,14 +128,15 @@ def broadleaf(rng, at=(0, 0, 0), size=1.0, leaves=1.0):
 
 def pine(rng):
     plant = Plant(rng)
-    plant.limb(np.zeros(3), UP, 20, 0.34, 0.1, 0.008)
-    for height in np.arange(3.2, 20, 1.05):
-        reach = 0.35 + 3.9 * ((20 - height) / 17) ** 0.8
-        for angle in rng.uniform(0, math.tau) + np.arange(7) * math.tau / 7:
-            out, start = np.array((math.cos(angle), math.sin(angle), -0.12)), UP * height
-            end, _ = plant.limb(start, out, reach * rng.uniform(0.7, 1.1), 0.05, wander=0.05)
-            for part in (0.45, 0.72, 1.0):
-                plant.clump(start + (end - start) * part, 0.35 + reach / 9, 70, 0.24, 0.55, -0.3)
+    plant.limb(np.zeros(3), UP, 19.5, 0.34, 0.1, 0.004)
+    for bough, height in enumerate(np.linspace(3.0, 19.8, 150)):
+        reach = (0.1 + 4.0 * (20 - height) / 17) * rng.uniform(0.55, 1.15)
+        out = np.array((math.cos(2.4 * bough), math.sin(2.4 * bough), height / 30 - 0.5))
+        start = UP * height
+        end, _ = plant.limb(start, unit(out), reach, 0.04, wander=0.05, lift=0.09)
+        for part in (0.4, 0.62, 0.82, 1.0):
+            radius = (0.2 + reach / 7) * (1.35 - 0.6 * part)
+            plant.clump(start + (end - start) * part, radius, 44, 0.2, 0.7, 0.5)
     return plant
 
 

@@ -17,6 +17,7 @@ from components.problems import ContentError
 
 FIRST_FRAME = "first frame"
 FRAME_S = 1 / 30  # of the game's time, so that every machine draws the same frames
+IDLE_CALLS = 2000
 UNCOUNTED_FRAMES = 30  # the driver compiles its shaders in these
 
 
@@ -61,7 +62,12 @@ class DriverClock:
     def __init__(self) -> None:
         import moderngl
 
-        self.spent_s = 0.0
+        self.spent_s, self._overhead_s = 0.0, 0.0
+        started, idle = time.thread_time(), self._timed(lambda: None)
+        for _ in range(IDLE_CALLS):
+            idle()
+        # What the timing itself costs the thread beyond what it counts is not the game's either.
+        self._overhead_s = (time.thread_time() - started - self.spent_s) / IDLE_CALLS
         for kind, name in (
             (moderngl.VertexArray, "render"),
             (moderngl.Framebuffer, "clear"),
@@ -75,7 +81,7 @@ class DriverClock:
         def timed(*arguments: Any, **options: Any) -> Any:
             started = time.thread_time()
             result = call(*arguments, **options)
-            self.spent_s += time.thread_time() - started
+            self.spent_s += time.thread_time() - started + self._overhead_s
             return result
 
         return timed
@@ -118,21 +124,25 @@ def _play(scene: Scene) -> dict[str, Any]:
     shell.app.set("auto_drive", 1)
     shell.pacer.rate = scene.rate
     driver, samples, halfway = DriverClock(), [], {}
+
+    def clocks() -> tuple[float, ...]:
+        return time.perf_counter(), time.process_time(), time.thread_time(), driver.spent_s
+
     for number in range(UNCOUNTED_FRAMES + scene.frames):
-        before = time.perf_counter(), time.thread_time(), driver.spent_s
+        before = clocks()
         loop.frame(FRAME_S)
         shell.context.finish()
-        samples.append(
-            np.subtract((time.perf_counter(), time.thread_time(), driver.spent_s), before)
-        )
+        samples.append(np.subtract(clocks(), before))
         if number == scene.frames // 3:
             halfway = {"peak_rss_mb": peak_rss_mb(), "entities": len(list(esper.get_entities()))}
-    wall_ms, thread_ms, driver_ms = np.array(samples[UNCOUNTED_FRAMES:]).T * 1000
+    wall_ms, process_ms, thread_ms, driver_ms = np.array(samples[UNCOUNTED_FRAMES:]).T * 1000
     return {
         "fps_median": 1000 / float(np.median(wall_ms)),
         "frame_median_ms": float(np.median(wall_ms)),
         "frame_p99_ms": float(np.percentile(wall_ms, 99)),
         "cpu_ms_per_frame": float((thread_ms - driver_ms).mean()),
+        "all_threads_ms_per_frame": float(np.median(process_ms)),
+        "all_threads_p99_ms": float(np.percentile(process_ms, 99)),
         "main_thread_ms_per_frame": float(thread_ms.mean()),
         "peak_rss_mb": peak_rss_mb(),
         "entities": len(list(esper.get_entities())),

@@ -41,7 +41,7 @@ KINDS = {
     "gum": _tree(Plant("gum", 18, ("#5f7444", "#7f8446"), (0.55, 1.0))),
     "ironbark": _tree(Plant("ironbark", 16, ("#556e4c", "#6e7a48"), (0.0, 0.15))),
     "broadleaf": _tree(Plant("broadleaf", 13, ("#3c5e2c", "#607834"))),
-    "pine": _tree(Plant("pine", 20, ("#325636", "#486a38"))),
+    "pine": _tree(Plant("pine", 20, ("#34503a", "#4a6238"))),
     "palm": Kind(Plant("palm", 11, ("#40602e", "#5c7036"), (0.3, 0.5)), 1, 9, sizes=(0.7, 1.2)),
     "bottle-tree": Kind(
         Plant("bottle", 10, ("#4a6234", "#5e7038"), (0.3, 0.4)), 2, sizes=(0.8, 1.2)

@@ -11,8 +11,8 @@ SOFFIT_M = 7.0  # above the rail, which clears the wires
 ALONG_KM = 0.055  # from the start of the platform
 STAIRS_M = 11.0
 PANELS = Paint("#3f6a5c", pattern=Pattern.RIBBED)
-ONE_IN = 4  # of the sites in a deep cutting
-LEAST_DEPTH_M, REACH_M = 5.5, 20.0  # of a cutting, and from the track to where that is measured
+ONE_IN = 3  # of the sites in a deep cutting
+LEAST_DEPTH_M, REACH_M = 4.3, 20.0  # of a cutting, and from the track to where that is measured
 
 
 def footbridge(site: Site, works: Works) -> None:

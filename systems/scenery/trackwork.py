@@ -18,7 +18,7 @@ SHOULDER_M, TOE_M = 1.05, 2.05  # from a rail to the top and the foot of the bal
 SLEEPER_M = 0.65
 BLADE_M = 9.0
 CHORD_ERROR_M = (0.012, 0.006, 0.003)  # by detail
-STEEL, RUST = Paint("#8d8a88", gloss=1.0), Paint("#5e4232")
+STEEL, RUST = Paint("#a5a3a2", gloss=1.0), Paint("#4c392e")
 BALLAST_FORMAT = ("3f 3f 3f", "in_position", "in_normal", "in_place")
 
 
