@@ -164,12 +164,14 @@ class Activity(Document):
             orders = [
                 replace(o, tag=renamed(o.tag), becomes=renamed(o.becomes)) for o in train.orders
             ]
-            text = self.with_orders(text, other, orders)
+            if orders != train.orders:
+                text = self.with_orders(text, other, orders)
         for other, train in enumerate(self.trains):
             if old and (trigger := train.keys.get("trigger")):
                 pattern = rf"(?i)^((?:when )?){re.escape(old)}(?= )"
                 trigger = re.sub(pattern, lambda found: found[1] + symbol, trigger)
-                text = sections.set_keys(text, other + 1, {"trigger": trigger})
+                if trigger != train.keys["trigger"]:
+                    text = sections.set_keys(text, other + 1, {"trigger": trigger})
         if self.keys.get("player") and self.player_number() == number:
             text = sections.set_keys(text, 0, {"player": symbol})
         self.write(text)

@@ -1,5 +1,6 @@
 """What the two kinds of file share: trains with orders, and the graph that follows from them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
@@ -106,7 +107,7 @@ class Document:
         self.write(self.with_orders(self.text, number, orders), gesture)
 
     def number_of(self, service: Service) -> int:
-        return next(n for n, train in enumerate(self.trains) if train.line == service.working.line)
+        return bisect_left(self.trains, service.working.line, key=lambda train: train.line)
 
     def path_of(self, number: int) -> Path | None:
         """Of a train's first service."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,7 +16,6 @@ from game.editors.timetable.document import READY_S, Document
 from game.editors.timetable.orders import PLACED_VERBS, Order, duration, write_order
 from game.editors.timetable.stations import places_of
 from game.editors.timetable.working import COLUMNS, is_on, usual_consist
-from game.formats.ini import parse_ini
 from game.formats.instructions import after, parse_instruction
 from game.formats.places import find_place
 from game.formats.tables import TableRow, format_table, plain_text, read_table
@@ -81,49 +82,58 @@ def from_csv(document: Document, path: Path, number: int) -> int:
         return 1
     if "" in by_symbol and len(by_symbol) > 1:
         raise rows[0].error("needs the symbol of its train")
-    text, count = document.text, len(document.trains)
-    for own in by_symbol.values():
-        text, count = _with_train(document, text, count, own, number)
-    document.write(text)
+    _put_trains(document, list(by_symbol.values()), number)
     return len(by_symbol)
 
 
-def _with_train(
-    activity: Activity, text: str, count: int, rows: list[TableRow], chosen: int
-) -> tuple[str, int]:
-    """`count` is how many trains `text` has."""
+def _put_trains(activity: Activity, trains: list[list[TableRow]], chosen: int) -> None:
+    """Each train's section is rewritten on its own, so that a long table is not slow."""
     assert activity.route
-    first, orders = rows[0], _orders(activity.route, rows, False)
-    symbols = [train.symbol.casefold() for train in activity.trains]
-    symbol = plain_text(first.text("train"))
-    symbol = symbol or (activity.trains[chosen].symbol if symbols else activity.free_symbol())
-    keys: dict[str, str | None] = {
-        key: plain_text(first.text(key)) for key in TRAIN_KEYS if first.text(key)
-    }
-    checks: dict[str, Callable[[str], object]] = {
-        "start": parse_time,
-        "consist": activity.consist_named,
-    }
-    for key, check in (checks | {"at": lambda name: find_place(activity.route, name)}).items():
-        _cell(first, key, check)
+    lines, added = activity.text.rstrip("\n").split("\n"), []
+    starts = [0, *(train.line - 1 for train in activity.trains), len(lines)]
+    parts = ["\n".join(lines[start:end]) for start, end in pairwise(starts)]
+    numbers = {train.symbol.casefold(): number for number, train in enumerate(activity.trains)}
+    portions = {plain_text(row.text("becomes")).casefold() for rows in trains for row in rows}
+    for rows in trains:
+        first, orders = rows[0], _orders(activity.route, rows, False)
+        symbol = plain_text(first.text("train"))
+        number = numbers.get(symbol.casefold()) if symbol or not numbers else chosen
+        if number is None:
+            symbol = symbol or activity.free_symbol()
+            _cell(first, "train", activity.check_symbol)
+            if not (orders or first.text("at")):
+                raise first.error(f"the train '{symbol}' has no place to go to or to stand at")
+            usual = (
+                {} if symbol.casefold() in portions else {"consist": usual_consist(activity.route)}
+            )
+            keys = usual | _keys(activity, first, orders, usual, timed=True)
+            added.append(_rewritten(activity, f"[train {symbol}]", orders, keys))
+        else:
+            train, orders = activity.trains[number], _keeping_lines(activity, number, orders)
+            orders = [replace(o, line=o.line and o.line - train.line + 2) for o in orders]
+            keys = _keys(activity, first, orders, train.keys, "start" not in (first.columns or {}))
+            parts[number + 1] = _rewritten(activity, parts[number + 1], orders, keys)
+    activity.write("\n\n".join(["\n".join(parts), *added]) + "\n")
+
+
+def _rewritten(activity: Activity, section: str, orders: list[Order], keys: dict[str, str]) -> str:
+    text = activity.with_orders(f"[session]\n{section}", 0, orders)
+    return sections.set_keys(text, 1, {**keys}).partition("\n")[2]
+
+
+def _keys(
+    activity: Activity, row: TableRow, orders: list[Order], old: dict[str, str], timed: bool
+) -> dict[str, str]:
+    """Those that differ from `old`. If `timed`, its start follows from its first time."""
+    assert activity.route
+    _cell(row, "start", parse_time)
+    _cell(row, "consist", activity.consist_named)
+    _cell(row, "at", partial(find_place, activity.route))
+    keys = {key: plain_text(row.text(key)) for key in TRAIN_KEYS if row.text(key)}
     times = [time_s for o in orders for time_s in (o.arrive_s, o.depart_s) if time_s is not None]
-    if symbol.casefold() in symbols:
-        number = symbols.index(symbol.casefold())
-        old, orders = activity.trains[number].keys, _keeping_lines(activity, number, orders)
-    else:
-        _cell(first, "train", activity.check_symbol)
-        text, number, count = sections.append(text, f"train {symbol}"), count, count + 1
-        old = {}
-        if "consist" not in (first.columns or {}):
-            keys = {"consist": usual_consist(activity.route)} | keys
-    starts_itself = (keys.get("consist") or old.get("consist")) and not old.get("trigger")
-    if times and starts_itself and "start" not in (first.columns or {}):
-        keys["start"] = clock(times[0] - READY_S)
-    keys = {key: value for key, value in keys.items() if value != old.get(key)}
-    if old:  # the trains before it may have moved its lines
-        down = parse_ini(text, "")[number + 1].line - activity.trains[number].line
-        orders = [replace(order, line=order.line and order.line + down) for order in orders]
-    return sections.set_keys(activity.with_orders(text, number, orders), number + 1, keys), count
+    if timed and times and (old | keys).get("consist") and not old.get("trigger"):
+        keys.setdefault("start", clock(times[0] - READY_S))
+    return {key: value for key, value in keys.items() if value != old.get(key)}
 
 
 def _keeping_lines(document: Document, number: int, orders: list[Order]) -> list[Order]:

@@ -25,6 +25,7 @@ def start() -> None:
     colours |= {"axis_bg_hovered": theme.FIELD, "axis_bg_active": theme.FIELD}
     for name, colour in colours.items():
         implot.get_style().set_color_(implot.Col_[name].value, colour)
+    implot.get_input_map().zoom_rate = 0.2
     implot.get_style().plot_padding = ImVec2(2, 2)
 
 

@@ -196,7 +196,10 @@ class Map(Panel):
             corners = nose - 1j * half, nose + 1j * half, nose + 1.4 * half * way
             pen.list.add_convex_poly_filled(list(map(vec, corners[::-way])), theme.packed(colour))
         middle = body[len(body) // 2]
-        pen.label(middle, train.name, colour, 1j * way)
+        if parked:
+            pen.label(max(body, key=lambda at: at.real), train.name, theme.TEXT, 1)
+        else:
+            pen.label(middle, train.name, colour, 1j * way)
         speed = Units(self.shell.settings.imperial).text(abs(speed_of(entity)), "km/h")
         held = f"\nHeld: {movement.why}" if movement and movement.waited_s else ""
         self._target(train.name, middle, f"{train.name}: {speed}{held}", None)

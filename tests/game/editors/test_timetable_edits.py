@@ -216,6 +216,7 @@ def test_a_table_as_a_spreadsheet_saves_it_adds_trains_and_keeps_comments(tmp_pa
         ("A,Ropewalk,9:75,", "arrive: '9:75' is not a time"),
         ("A,Ropewalk,07:50,", "07:50 is before 08:00"),
         ("A,,08:10,", "no place"),
+        ("Total,,,", "no place"),
     ],
 )
 def test_a_faulty_table_is_refused_with_its_line_and_changes_nothing(tmp_path, row, cause):
