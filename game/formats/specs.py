@@ -39,7 +39,7 @@ def read_spec(section: IniSection, spec: type[T], resolve: PathResolver | None =
     by_key = {fold(key_of(field)): field for field in spec_fields}
     by_name = {fold(field.name): field for field in spec_fields if not info_of(field).unit}
     values: dict[str, Any] = {}
-    problems = []
+    problems: list[Problem] = []
     for folded, entry in section.entries.items():
         if len(problems) >= MAX_PROBLEMS:
             raise_any(problems)
