@@ -20,7 +20,7 @@ from systems.core.phases import Frame
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
-SIZE, CELL, COLUMNS = (1280, 720), (560, 315), 3
+SIZE, CELL, COLUMNS = (1280, 720), (512, 288), 3
 EXTRA = {
     "at night": Setup(route="test-track", train="steam", time_s=22 * 3600),
     "in rain": Setup(route="test-track", train="suburban", weather="rain"),
@@ -44,7 +44,7 @@ def contact_sheet():
         ImageDraw.Draw(cell).text((8, 4), name, "white", font(17), stroke_width=3, stroke_fill=0)
         sheet.paste(cell, (index % COLUMNS * CELL[0], index // COLUMNS * CELL[1]))
         app.close()
-    sheet.save(ROOT / "docs/pictures/cabs.webp", quality=58, method=6)
+    sheet.save(ROOT / "docs/pictures/cabs.webp", quality=52, method=6)
 
 
 def guides(home):

@@ -189,13 +189,15 @@ class CabReader:
         return found
 
     def _standard(self, needs: tuple[str, ...], size: tuple[int, int]) -> dict[str, Item]:
-        items = []
+        """One that has gone wrong stays as it last was."""
+        items, earlier = [], self.last_good.items if self.last_good else []
         for name in dict.fromkeys((*(needs or defaults.EVERY_CAB), *defaults.HANDY)):
-            entry = Entry(name, "", self.plan.background, 0)
+            entry, item = Entry(name, "", self.plan.background, 0), None
             if name in self.app.models:
                 cit, changes = defaults.standard_cit(self.app, self.files, name)
                 with self._noting(entry):
-                    items.append(self._item(entry, Placing(cit, (0, 0), changes)))
+                    item = self._item(entry, Placing(cit, (0, 0), changes))
+                items += [item] if item else [old for old in earlier if old.name == name]
         return {fold(item.name): item for item in defaults.arrange(items, size)}
 
     def _placed(self, entry: Entry, size: tuple[int, int]) -> Item | None:

@@ -42,6 +42,7 @@ UNIT_DIALS = (
 UNIT_LAMPS = f"doors-closed brakes-on wheel-slip line-live {WARNINGS} train-stop"
 UNIT_SWITCHES = (
     f"doors horn sander {SAFETY} {{}} emergency {LIGHTS} handbrake pantograph circuit-breaker"
+    " holding-brake"
 )
 UNIT_SCREEN = "driver-screen:label=Limit:also={}@screen"
 UNIT_LEVERS = "reverser combined_handle train_brake"

@@ -81,6 +81,6 @@ class CitType:
     styles: tuple[str, ...] = ()
     size: tuple[int, int] = (120, 120)  # unless the file or its bitmap says otherwise
     frames: int = 1  # the fewest bitmaps that it needs, if it has any
-    every_s: float = 0.1  # between looks at its sim model
+    every_s: float = 0.25  # between looks at its sim model; a control is also read when worked
     settle_s: float = 0.0  # how long the shown value lags the true one
     rounded: Callable[[Art, Reading], Hashable] | None = None  # equal for readings that look alike

@@ -14,7 +14,7 @@ from systems.core.entities import resource
 from systems.core.models import Cab, SimModel, player_cab
 from systems.core.phases import Frame
 
-SETTLED = 1e-4  # of the scale
+SETTLED = 1e-3  # of the scale
 
 
 class CabItems(esper.Processor):
@@ -35,7 +35,7 @@ class CabItems(esper.Processor):
         self._situation, self._inputs = situation, inputs
         for index, (_, cit, face) in enumerate(stage.items):
             face.wait_s -= frame.dt_s
-            if face.wait_s <= 0 or (touched and (fresh or face.kind.every_s < 0.2)):
+            if face.wait_s <= 0 or (touched and (fresh or face.kind.works)):
                 # Each waits a slightly different time, so that the work is spread over frames.
                 face.wait_s = face.kind.every_s * (0.7 + 0.1 * (index % 4))
                 cit.reading = self._read(app, cit, face, cab)

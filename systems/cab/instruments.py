@@ -196,8 +196,8 @@ TYPES = {
         keys=(*_RANGE, "step", "red", "startAngle", "endAngle", "needle", "also"),
         styles=(*dials.STYLES, "glass"),
         size=(190, 190),
-        every_s=0.05,
-        settle_s=0.09,
+        every_s=0.12,
+        settle_s=0.14,
         rounded=_needle_steps,
     ),
     "light": CitType(
@@ -214,7 +214,7 @@ TYPES = {
         keys=(*_RANGE, "decimals", "also"),
         styles=("digits", "screen"),
         size=(170, 96),
-        every_s=0.3,
+        every_s=0.5,
         rounded=_figures,
     ),
 }

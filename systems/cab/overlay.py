@@ -46,6 +46,7 @@ class CabOverlay(esper.Processor):
         self._neighbours: list[list[int]] = []
         self._arms: list[Sprite] = []
         self._drops: tuple[Any, Any] = (None, None)  # buffer and vertex array
+        self._corners: int | None = None  # how many of them are in use, once they are written
 
     def reload_shaders(self, change: AssetChanged) -> None:
         if change.name.startswith(f"{SHADERS}/"):
@@ -84,7 +85,7 @@ class CabOverlay(esper.Processor):
         buffer = context.buffer(reserve=MOST_DROPS * 6 * 16, dynamic=True)
         self._drops = buffer, context.vertex_array(self._programs["drop"], buffer, "drop")
         self._programs["drop"]["canvas"].value = stage.size
-        self._revision, self._light = stage.revision, None
+        self._revision, self._light, self._corners = stage.revision, None, None
 
     def _relight(self, cab_light: bool) -> bool:
         """Whether the light has changed enough to show."""
@@ -116,15 +117,15 @@ class CabOverlay(esper.Processor):
 
     def _draw_glass(self, frame: Frame, cab: Cab, fall: float, snowing: bool) -> None:
         glass, (buffer, drops) = self.windscreen, self._drops
-        glass.step(frame.sim_dt_s, fall, abs(cab.get(Motion).speed_mps), cab.get(Controls).wipers)
-        self.painter.blending(True)
-        if glass.wet:
+        speed_mps, wiping = abs(cab.get(Motion).speed_mps), cab.get(Controls).wipers
+        if glass.step(frame.sim_dt_s, fall, speed_mps, wiping) or self._corners is None:
             corners = np.repeat(glass.drops[glass.drops[:, 2] > 0], 6, axis=0)
-            if len(corners):
-                buffer.orphan()
-                buffer.write(corners)
-                self._programs["drop"]["snow"].value = float(snowing)
-                drops.render(vertices=len(corners))
+            self._corners, self._programs["drop"]["snow"].value = len(corners), float(snowing)
+            buffer.orphan()
+            buffer.write(corners.tobytes())
+        self.painter.blending(True)
+        if self._corners:
+            drops.render(vertices=self._corners)
         for wiper, arm in zip(glass.wipers, self._arms, strict=True):
             angle_deg, width = glass.angle_of(wiper), wiper.length * ARM_WIDTH
             x, y = polar((wiper.x, wiper.y), wiper.length / 2, angle_deg)

@@ -12,6 +12,7 @@ from systems.cab.painter import CLEAR, TILE_PX
 MOST_DROPS = 900
 DROPS_PER_S = 150  # in the heaviest rain, standing still
 DOUBLING_SPEED_MPS = 25
+DROPS_EVERY_S = 0.06  # the arms move every frame, and the drops this often
 DRYING_S = 14
 STROKE_S = 1.7  # there and back
 RUNNING_RADIUS = 6.0  # a larger drop runs, down the glass or up it in the wind
@@ -52,6 +53,7 @@ class Windscreen:
         self._scale = len(tiles) * TILE_PX / REFERENCE_HEIGHT
         self._chance = np.random.default_rng(1)
         self._next, self._owed = 0, 0.0
+        self._waited_s = self._wiped = 0.0  # since the drops last moved, and the stroke then
         self.wet = False
 
     def angle_of(self, wiper: Wiper, stroke: float | None = None) -> float:
@@ -64,19 +66,26 @@ class Windscreen:
         if wiping:
             self._wipe(0.0, 0.5)
             self._land(round(DROPS_PER_S * fall * STROKE_S / 4))
-            self.stroke = 0.2
+            self.stroke = self._wiped = 0.2
 
-    def step(self, dt_s: float, fall: float, speed_mps: float, wiping: bool) -> None:
-        """`fall` is how hard it rains or snows, from 0 to 1."""
+    def step(self, dt_s: float, fall: float, speed_mps: float, wiping: bool) -> bool:
+        """`fall` is how hard it rains or snows, from 0 to 1. True if the drops may have changed."""
+        if wiping or self.stroke:
+            after = self.stroke + dt_s / STROKE_S
+            self.stroke = after % 1 if wiping or after < 1 else 0.0
+        self._waited_s += dt_s
+        if self._waited_s < DROPS_EVERY_S:
+            return False
+        dt_s, self._waited_s, was_wet = self._waited_s, 0.0, self.wet
         self._owed += dt_s * fall * DROPS_PER_S * (1 + speed_mps / DOUBLING_SPEED_MPS)
         self._land(int(self._owed))
         self._owed %= 1
         if self.wet:
             self._run(dt_s, fall, speed_mps)
-        if wiping or self.stroke:
-            before, after = self.stroke, self.stroke + dt_s / STROKE_S
-            self._wipe(before, min(after, 1.0))
-            self.stroke = after % 1 if wiping or after < 1 else 0.0
+        before, self._wiped = self._wiped, self.stroke
+        if wiping or before:
+            self._wipe(before, self.stroke if before < self.stroke and dt_s < STROKE_S else 1.0)
+        return was_wet or self.wet
 
     def _land(self, count: int) -> None:
         count = min(count, MOST_DROPS)

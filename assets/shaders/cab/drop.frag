@@ -11,7 +11,7 @@ void main() {
     float cover = 1.0 - smoothstep(0.78, 1.0, radius);
     float bright = smoothstep(-0.35, 0.65, at.y) * (1.0 - 0.75 * smoothstep(0.62, 0.95, radius));
     float glint = 1.0 - smoothstep(0.05, 0.3, length(at - vec2(-0.28, -0.34)));
-    vec4 water = vec4(sky * (0.12 + 0.78 * bright + 0.6 * glint), 1.0) * 0.6 * cover;
+    vec4 water = vec4(sky * (0.3 + 0.7 * bright + 0.6 * glint), 1.0) * 0.55 * cover;
     vec4 flake = vec4(sky * 1.05, 1.0) * 0.85 * (1.0 - smoothstep(0.25, 1.0, radius));
     colour = mix(water, flake, snow);
 }

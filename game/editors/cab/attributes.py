@@ -59,7 +59,7 @@ def _model_list(form: CitForm, current: str, models: list[SimModel]) -> str:
     """A drop-down list that typing narrows, since there are some ninety."""
     label = widgets.field("Sim model", "What it works or shows")
     title = next((model.title for model in models if model.name == current), "Choose one")
-    if not imgui.begin_combo(label, widgets.plain(title), imgui.ComboFlags_.height_large):
+    if not widgets.begin_choice(label, title):
         return current
     if imgui.is_window_appearing():
         imgui.set_keyboard_focus_here()

@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 from game.formats.lessons import KEY_MARK, Lesson
 from game.lessons import LessonRun, list_lessons, record_finished
+from game.screens.displays import track_monitor
 from game.shell import theme, widgets
 from game.shell.panels import Panel
 from game.shell.shell import Shell
@@ -31,7 +32,7 @@ def start_lesson(shell: Shell, lesson: Lesson) -> None:
 
 class Coach(Panel):
     size = (27, 0)  # wide and low, so that it hides no gauge
-    anchor = (1, 0.06)
+    anchor = (1, 0)
     needs_game = True
     closable = False
     flags = (
@@ -52,6 +53,15 @@ class Coach(Panel):
             record_finished(self.run.lesson)
 
     def draw(self) -> None:
+        top = imgui.get_main_viewport().work_pos.y + em(0.6)
+        if imgui.get_window_pos().y < top:  # it may first appear before the menu bar does
+            imgui.set_window_pos((imgui.get_window_pos().x, top))
+        self._lesson()
+        # It stands in the track monitor's place, and must not leave a strip of that showing.
+        imgui.set_cursor_pos_y(em(track_monitor.HEIGHT) - imgui.get_style().window_padding.y)
+        imgui.dummy((0, 0))
+
+    def _lesson(self) -> None:
         run, cab = self.run, player_cab()
         steps = run.lesson.steps
         imgui.progress_bar(run.index / len(steps), (-1, em(0.25)), "")

@@ -165,8 +165,9 @@ def _blank_tile(size: Size, lit: bool, colour: str) -> Image.Image:
 def tile(size: Size, lit: bool, colour: str, label: str) -> Image.Image:
     """An annunciator, with its legend on the lens."""
     picture, edge = _blank_tile(size, lit, colour).copy(), min(size) * 0.19
+    side = edge * 1.3
     ink = "#17130c" if lit else _dimmed(colour, 0.3, 0.42)
-    write(picture, label, (edge, edge, size[0] - 2 * edge, size[1] - 2 * edge), ink, size[1] * 0.36)
+    write(picture, label, (side, edge, size[0] - 2 * side, size[1] - 2 * edge), ink, size[1] * 0.36)
     return picture
 
 

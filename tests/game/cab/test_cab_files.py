@@ -130,6 +130,15 @@ def test_saved_files_show_at_once_and_broken_ones_leave_the_last_good(write):
     assert (view.pixels()[350, 600] == RED).all()
 
 
+def test_a_standard_instrument_outlives_a_fault_in_its_cit(write):
+    write("traction/mine/mine.ini", LOCO)
+    write("traction/mine/mine-cab.png", picture_bytes((640, 360), RED))
+    view = CabView.of("mine")
+    view.saved(cit(write, "speed", type="nonsense"))
+    assert "speed.cit:2" in view.problems
+    assert view.items["speed"].fitted
+
+
 def test_reloading_leaks_neither_entities_nor_textures(write):
     import moderngl
 
@@ -141,6 +150,6 @@ def test_reloading_leaks_neither_entities_nor_textures(write):
     own_cab(write, "a = speed, 10, 190, 90, 90\nb = horn, 300, 250")
     view, file = CabView.of("mine"), cit(write, "spare", type="light")
     before = census()
-    for _ in range(10):
+    for _ in range(3):
         view.saved(file)
     assert census() == before

@@ -57,6 +57,8 @@ def test_every_item_of_a_stock_cab_responds(kind):
     assert cab_problems(app, player_cab().get(Car).vehicle) == []
     assert resource(Stage).layout.background.size >= (1920, 1080)
     items = [pair for _, pair in esper.get_components(Cit, Face)]
+    worked = {face.art.spec.model for _, face in items if face.kind.works}
+    assert worked >= {"reverser", "independent_brake"}, "the mouse alone cannot move this train"
     shown = {row.model for _, face in items for row in face.art.item.rows}
     assert shown >= set(f"{EVERY_TYPE} {UPDATE_CAB[kind]}".split() if kind in UPDATE_CAB else ())
 
