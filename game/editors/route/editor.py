@@ -27,6 +27,7 @@ from game.shell.theme import em
 from game.trains import list_trains
 
 TOOLS_EM, PANEL_EM, PROFILE_EM = 6.4, 16.5, 7.5
+TITLE_LETTERS = 20  # more would push the toolbar off a small window
 ZOOM_STEP = 1.3
 TEST_TRAIN = "light-engine"
 MOVING_HINT = "The wheel zooms. Drag with the right button to move about."
@@ -48,7 +49,8 @@ class RouteEditor(Editor):
     def __init__(self, shell: Shell, draft: Draft) -> None:
         super().__init__(shell, draft)
         self.bench = Bench(shell, RouteDocument(draft))
-        self.title = f"Route: {self.bench.document.id}"
+        route_id = self.bench.document.id
+        self.title = f"Route: {route_id[:TITLE_LETTERS]}{'…' * (len(route_id) > TITLE_LETTERS)}"
         self.painter, self.inspector = Painter(self.bench), Inspector(self.bench)
         self.preview = Preview(self.bench)
         self.profile = profile_graph.ProfileGraph(self.bench)
