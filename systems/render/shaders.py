@@ -65,7 +65,7 @@ class Shaders:
             )
         except moderngl.Error as error:
             raise _located(str(error), origins, len(head) + 1) from None
-        if (block := program.get("Scene", None)) is not None:
+        if isinstance(block := program.get("Scene", None), moderngl.UniformBlock):
             block.binding = SCENE_BINDING
         for sampler, unit in UNITS.items():
             set_uniform(program, sampler, unit)

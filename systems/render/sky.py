@@ -16,7 +16,7 @@ from systems.render.shaders import set_uniform
 from systems.render.stage import View
 
 DOME_DEG = (-90, -30, 0, 1.5, 3.5, 6, 9, 13, 18, 24, 32, 42, 55, 70, 90)
-DOME_SIDES = 36
+DOME_SIDES = 28
 MAX_GLARES = 512
 SHOWER_M = 32.0  # drops repeat in a cube of this side round the eye; as in `shower.glsl`
 RAIN_MPS, SNOW_MPS = 8.0, 1.3

@@ -77,7 +77,7 @@ class View:
     def program(self, name: str, *defines: str) -> Any:
         return self.stage.shaders.program(name, *self.defines, *defines)
 
-    def visible(self, centres: ArrayLike, radii: ArrayLike) -> NDArray[np.bool_]:
+    def visible(self, centres: NDArray[Any], radii: ArrayLike) -> NDArray[np.bool_]:
         """Which of these spheres may be in sight, now or before the eye looks afresh."""
         away = centres - self.eye
         inside = away @ self.planes[:, :3].T + self.planes[:, 3]

@@ -73,7 +73,7 @@ class _Scattered:
         self._drawable = Drawable(content, self._index)
 
     def show(self, seen: Table) -> None:
-        corners = self._corners[seen[self._blocks]]
+        corners = self._corners.compress(seen.take(self._blocks), axis=0)
         self._count = corners.size
         self._index.orphan()
         self._index.write(corners)
@@ -101,7 +101,7 @@ class Backdrop:
             chances[:, 0] < found[:, _BUILT] * (0.25 + 0.25 * preset.detail + level / 3)
         )
         cover = np.maximum(found[:, _WOODS], np.minimum(2 * found[:, _BUILT], 0.6))
-        wooded = free & ~built & (chances[:, 1] < cover * (0.3 + 0.6 * preset.density) + 0.05)
+        wooded = free & ~built & (chances[:, 1] < cover * (preset.density - 0.1) + 0.05)
         shifts = (chances[:, 2:4] - 0.5) * np.where(built, 0.12, 0.8)[:, None] * s.cell_m(level)
         feet = np.empty((len(found), 4))
         feet[:, :2] = np.column_stack([columns, rows]) * s.cell_m(level) + shifts

@@ -46,6 +46,11 @@ class Setting:
     wired: bool  # everywhere, whatever the route says
     imperial: bool
 
+    @property
+    def small_reach_m(self) -> float:
+        """Small things have dwindled to nothing by here."""
+        return min(0.3 * self.preset.line_reach_m, 400.0)
+
 
 class Chunk:
     """`parts` holds what there is to draw, by name. It has more while the camera is near."""
@@ -57,7 +62,7 @@ class Chunk:
         self.models: list[Prop] = []
         self.lamps: list[list[float]] = []
         self.placed: list[Prop] = []  # what belongs here, whether or not entities stand for it
-        self.near = False
+        self.built = self.near = False
         self._works = Works()
         self.gates = self._works.gates
         self._lettered = -1
@@ -91,13 +96,14 @@ class Chunk:
         self.lamps = (np.reshape(works.lamps, (-1, 3)) + self.origin).tolist()
         wires = np.concatenate([np.zeros((0, 2, 4), np.float32), *works.wires])
         if len(wires):
-            content = [(context.buffer(wires), "4f", "in_point")]
-            self.parts["wires"] = Drawable(content, mode=moderngl.LINES)
+            points = context.buffer(wires), "4f", "in_point"
+            self.parts["wires"] = Drawable([points], mode=moderngl.LINES)
         works.solids, works.wires = Mesh(), []
         kinds, taken = setting.catalogue.kinds, setting.landmarks.ground_near(self.origin, 250.0)
         self.placed = scatter(site, kinds, setting.seed, setting.preset.density, taken)
         yield
         self._show([prop for prop in self.placed if not kinds[prop.kind].small], "")
+        self.built = True
 
     def come_near(self, props: list[Prop]) -> Iterator[None]:
         """Adds the small things. `props` are the pool's entities, which the scenery now follows."""

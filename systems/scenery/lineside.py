@@ -126,7 +126,8 @@ def fences(site: Site, works: Works) -> None:
             clear &= np.abs(offsets - crossing_m) > 5
         joined = clear[:-1] & clear[1:]
         for height_m in (0.45, 0.8, 1.15)[site.detail == 0 :]:
-            works.struts(*(part[joined] + height_m * UP for part in (feet[:-1], feet[1:])), 0.009)
+            wire = feet + height_m * UP
+            works.struts(wire[:-1][joined], wire[1:][joined], 0.009)
         posts = feet[1:-1][clear[1:-1]]
         if site.detail:
             for foot in posts:

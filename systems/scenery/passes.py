@@ -11,7 +11,7 @@ from systems.render.solids import solid_program
 from systems.render.stage import GLANCE_M, View
 from systems.scenery.backdrop import plant_program, soft_edges
 from systems.scenery.chunk import Chunk, letter
-from systems.scenery.streaming import CHUNK_M, SMALL_REACH_M, Surroundings
+from systems.scenery.streaming import CHUNK_M, Surroundings
 from systems.scenery.surface import ground_program
 from systems.scenery.terrain import blend_range
 
@@ -68,7 +68,7 @@ class LinePasses:
     def solids(self, view: View) -> None:
         preset, setting = view.preset, self._surroundings.setting
         far_m = (0.8 * preset.line_reach_m, preset.line_reach_m)
-        small_m = min(0.3 * preset.line_reach_m, SMALL_REACH_M)
+        small_m = self._surroundings.setting.small_reach_m
         rail_m, sinking_m = preset.rail_reach_m, (0.8 * small_m, 1.6 * small_m)
         program = solid_program(view, fade_m=(0.75 * rail_m, (0.75 + RAIL_SINKING) * rail_m))
         self._draw(view, program, "rails", rail_m)
@@ -97,7 +97,7 @@ class LinePasses:
 
     def plants(self, view: View) -> None:
         preset = view.preset
-        small_m = min(0.3 * preset.line_reach_m, SMALL_REACH_M)
+        small_m = self._surroundings.setting.small_reach_m
         reaches = {"small plants": small_m, "plants": preset.line_reach_m}
         if not view.shadow:
             reaches = {"grass": preset.grass_reach_m, **reaches}

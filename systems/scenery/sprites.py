@@ -82,7 +82,7 @@ def _outline(solid: NDArray[Any], step: int, cell: Any) -> list[tuple[float, ...
     above = np.minimum.accumulate(starts[::-1])[::-1], np.maximum.accumulate(ends[::-1])[::-1]
     under = np.arange(height)
     waist = int(np.argmin((below[1] - below[0]) * under + (above[1] - above[0]) * (height - under)))
-    corners = []
+    corners: list[tuple[float, ...]] = []
     for (lefts, rights), low, high in ((above, waist, height - HEADROOM), (below, FOOTING, waist)):
         first, last, low = max(lefts[waist] - 0.5, 0.3), rights[waist] + 0.5, max(low, FOOTING)
         last, high = min(last, width - 0.3), max(high, low)

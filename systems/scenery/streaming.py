@@ -23,9 +23,9 @@ from systems.scenery.props import Catalogue
 from systems.scenery.terrain import Terrain
 
 CHUNK_M = 135.0  # the radius of a sphere that holds a chunk
-SMALL_REACH_M = 400.0  # small things have dwindled to nothing by here
 AHEAD_M = 160.0  # chunks are begun this much before they can be seen
 LOOK_AGAIN_M = GLANCE_M
+MARGIN_M = 50 + GLANCE_M + LOOK_AGAIN_M  # half a chunk, and how stale its range may be
 NOWHERE = (math.inf, math.inf, math.inf)
 KEEP_M = 40.0  # so that a camera that hovers at the edge does not build and drop by turns
 
@@ -58,20 +58,20 @@ class Surroundings(esper.Processor):
     def process(self, frame: Frame) -> None:
         self._follow_setting()
         camera = resource(Camera)
-        moved = False
+        changed = False
         if math.dist(camera.eye, self._looked_from) > LOOK_AGAIN_M:
             self._looked_from, eye = camera.eye, np.array(camera.eye)
-            moved = self.terrain.follow(eye)
+            changed = self.terrain.follow(eye)
             self._look_round(eye)
             self._busy = self.chunks
-        if self._busy:
-            self._busy = [chunk for chunk in self._busy if chunk.steps or self._is_due(chunk)]
-            for chunk in self._busy:
-                while self._is_missed(chunk, camera) and self._step(chunk):
-                    pass
-            if self._busy and not moved:
-                self._step(self._busy[0])
+        self._busy = [chunk for chunk in self._busy if chunk.steps or self._is_due(chunk)]
+        for chunk in self._busy:
+            while self._is_missed(chunk, camera) and self._step(chunk):
+                changed = True
+        if changed:
             self.setting.stage.glance.clear()
+        elif self._busy:
+            self._step(self._busy[0])
 
     def _follow_setting(self) -> None:
         stage, land, quality = resource(Stage), self.land, resource(Canvas).quality
@@ -115,9 +115,9 @@ class Surroundings(esper.Processor):
     def _is_missed(self, chunk: Chunk, camera: Camera) -> bool:
         """Whether what it lacks could be in the picture, or be casting a shadow into it."""
         range_m = self._ranges[chunk.host]
-        if range_m < SMALL_REACH_M + 50 + LOOK_AGAIN_M:
+        if range_m < self.setting.small_reach_m + MARGIN_M:
             return True
-        if chunk.near or range_m > self.setting.preset.line_reach_m + 50 + LOOK_AGAIN_M:
+        if chunk.built or range_m > self.setting.preset.line_reach_m + MARGIN_M:
             return False
         x, y, _ = self.setting.land.middles[chunk.host] - camera.eye
         width, height = resource(Canvas).size

@@ -107,7 +107,7 @@ class Level:
     def _choose_cells(self, view: View) -> int:
         seen = view.visible(self._spheres[:, :3], self._spheres[:, 3]) & self.covered.ravel()
         if seen.tobytes() != self._seen.tobytes():
-            corners = self._corners[seen[self._block_of] & self._wanted]
+            corners = self._corners.compress(seen.take(self._block_of) & self._wanted, axis=0)
             self._seen, self._count = seen, corners.size
             self._index.orphan()
             self._index.write(corners)
