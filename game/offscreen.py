@@ -1,7 +1,9 @@
 """Pictures without a display."""
 
+import atexit
 import os
 import sys
+from functools import cache
 from typing import Any
 
 from components.problems import ContentError
@@ -13,7 +15,15 @@ NO_OPENGL = (
 
 
 def offscreen_context() -> Any:
-    """A moderngl context that is tied to no window."""
+    """A moderngl context that is tied to no window, made current.
+
+    There is only one, since what the collector frees is freed in whichever context is current.
+    """
+    return _context().__enter__()
+
+
+@cache
+def _context() -> Any:
     import moderngl
 
     screenless = sys.platform == "linux" and not os.environ.get("DISPLAY")
@@ -24,6 +34,7 @@ def offscreen_context() -> Any:
     except Exception as error:  # glcontext raises plain Exception
         raise ContentError("", 0, NO_OPENGL.format(error=error)) from error
     context.gc_mode = "auto"
+    atexit.register(setattr, context, "gc_mode", None)  # moderngl is half gone by then
     return context
 
 

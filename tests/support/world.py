@@ -1,7 +1,5 @@
 """A small picture of the world, without the cab or the trains' bodies."""
 
-from functools import cache
-
 import esper
 import numpy as np
 
@@ -22,16 +20,15 @@ from systems.track.geometry import place_at
 
 SIZE = (192, 108)
 FEATURES = ("game.world_files", "systems.render.feature", "systems.scenery.feature")
-context = cache(offscreen_context)
 
 
 class Outlook:
     def __init__(self, route="test-track", km=5.0, quality="low", **setup):
         setup = {"train": "light-engine", "time_s": 12 * 3600, **setup}
         self.app = app = launch(Setup(route=route, km=km, **setup))
-        context().__enter__()  # another test may have made its own current
-        self.target = context().simple_framebuffer(SIZE)
-        set_resource(Canvas(context(), self.target, SIZE, quality))
+        context = offscreen_context()
+        self.target = context.simple_framebuffer(SIZE)
+        set_resource(Canvas(context, self.target, SIZE, quality))
         features.install(app, FEATURES)
         self.surroundings = app.systems["Surroundings"].processor
         self.camera = resource(Camera)

@@ -9,7 +9,7 @@ from components.view import Canvas, Lighting
 from systems.core.content import STOCK
 from systems.core.entities import resource
 from systems.render.shaders import Shaders
-from tests.support.world import Outlook, changed, context, problems
+from tests.support.world import Outlook, changed, problems
 
 WORLD = "routes/test-track/test-track.world"
 BARN = "[model barn]\nfile = barn.glb\n[place]\nkm = 5.03\nkind = barn\n"
@@ -105,7 +105,9 @@ def test_a_shader_reloads_and_a_broken_one_is_named_while_the_last_good_one_stay
     assert share_of(red, [0]) > 0.1
     outlook.saved(write("shaders/sky.glsl", "\n\nnonsense;\n" + source))
     assert changed(red, outlook.picture()) == 0 and "sky.glsl:3" in problems()[0]
-    assert Shaders(context(), outlook.app.content).program("sky")  # the stock one stands in
+    assert Shaders(resource(Canvas).context, outlook.app.content).program(
+        "sky"
+    )  # the stock one stands in
 
 
 def test_a_broken_image_is_named_and_the_stock_one_stands_in(write):
