@@ -12,6 +12,7 @@ from components.problems import ContentError
 from components.route import Route
 from game.editors.consist import summary
 from game.editors.draft import path_in
+from game.formats.consists.finding import TRAIN, YARD
 from game.formats.values import format_time, parse_time
 from game.home import user_folder
 from game.launch import launch
@@ -37,8 +38,9 @@ READY_BEFORE_S, DAY_S = 60, 86_400
 
 
 def _train_names(shell: Shell) -> dict[str, str]:
-    trains = sorted(list_trains(shell.content), key=lambda train: train.name.casefold())
-    return {train.id: train.name for train in trains}
+    names = {train.id: train.name for train in list_trains(shell.content)}
+    names |= {file: Path(file).name for file in shell.content.names(YARD, TRAIN)}
+    return dict(sorted(names.items(), key=lambda pair: pair[1].casefold()))
 
 
 class NewSituation(Panel):
