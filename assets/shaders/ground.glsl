@@ -17,7 +17,7 @@ uniform sampler2D noise_map;
 const vec3 STRAW = vec3(0.265, 0.195, 0.078);
 const vec3 OLIVE = vec3(0.135, 0.140, 0.042);
 const vec3 SWARD = vec3(0.058, 0.112, 0.026);
-const vec3 RED_EARTH = vec3(0.25, 0.135, 0.072);
+const vec3 RED_EARTH = vec3(0.23, 0.135, 0.078);
 const vec3 BROWN_EARTH = vec3(0.15, 0.118, 0.085);
 const vec3 GRIT = vec3(0.125, 0.118, 0.108);
 const vec3 SAND = vec3(0.30, 0.245, 0.16);
@@ -110,10 +110,10 @@ void main() {
 #endif
     vec4 fine = (texture(noise_map, close, SHARPER) - 0.5) * earth.a;
     albedo *= 1.0 + fine.g * vec3(1.15, 0.6, 0.5) * (1.0 - SNOW);
-    float strata = abs(fract(0.7 * (position.z + EYE.z) + 1.3 * fine.g + 0.9 * fine.b) - 0.5) - 0.25;
-    vec3 soil = earth.rgb * (1.0 + 0.5 * fine.a + cover.w * (1.1 * strata + 0.55 * fine.b));
+    float strata = abs(fract(0.55 * (position.z + EYE.z) + 0.5 * fine.g + 0.3 * fine.b + 1.5 * bare) - 0.5) - 0.25;
+    vec3 soil = earth.rgb * (1.0 + 0.5 * fine.a + cover.w * (1.15 * strata + 0.3 * fine.b));
     albedo = mix(albedo, soil, ramp(0.36, 0.5, bare - 0.5 * (fine.g + fine.r)));
-    albedo *= 1.0 + fine.r * (1.5 - 1.2 * SNOW);
+    albedo *= 1.0 + fine.r * (1.5 - 0.6 * cover.w - 0.9 * SNOW);
 #endif
 #ifdef INLAND
     float water = 0.0;
@@ -137,7 +137,7 @@ void main() {
     float furrow = sin(plots.x * 256.0 * 3.1416) * ramp(1.2, 0.2, wide.x + wide.y);
     albedo *= 1.0 + 0.16 * furrow * step(0.47, cover.x) * (1.0 - water);
     float towards_light = (texture(noise_map, close + 0.008 * TO_LIGHT.xy, SHARPER).b - 0.5) * earth.a;
-    sun *= max(1.0 + 2.6 * cover.w * ramp(0.3, 0.6, bare) * (fine.b - towards_light), 0.0);
+    sun *= max(1.0 + 1.5 * cover.w * ramp(0.3, 0.6, bare) * (fine.b - towards_light), 0.0);
 #endif
     vec3 light = albedo * (falling(normal, position, sun, 1.0) + LAMP_COLOUR * (0.5 * NIGHT * tarred));
     light += 0.62 * water * mirrored(normalize(vec3(ripple * 0.22, 1.0)), position, sun);

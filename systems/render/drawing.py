@@ -17,7 +17,7 @@ from systems.core.phases import Frame
 from systems.render import lens
 from systems.render.daylight import Daylight
 from systems.render.drawable import Drawable
-from systems.render.quality import PRESETS
+from systems.render.quality import PRESETS, is_software
 from systems.render.scene import BLOCK_BYTES, GLOOM, Sunlight, scene_figures, share_light
 from systems.render.shaders import SCENE_BINDING, UNITS
 from systems.render.stage import GLANCE_M, GLANCE_RAD, PASSES, DrawPass, Layer, Stage, View
@@ -37,6 +37,8 @@ class Drawing(esper.Processor):
         self._block = stage.context.buffer(reserve=BLOCK_BYTES, dynamic=True)
         self._screen = Drawable([(stage.context.buffer(_WHOLE_SCREEN), "2f", "in_corner")])
         self._glance: tuple[Vector, Vector, object] = ((0, 0, 0), (0, 0, 0), None)
+        software = is_software(stage.context.info["GL_RENDERER"])
+        self._elsewhere = stage.context.simple_framebuffer((1, 1)) if software else None
         self._shadow_map: Any = None
         self._smooth: tuple[Any, Any, int] | None = None  # multisampled, resolved, and samples
 
@@ -107,6 +109,8 @@ class Drawing(esper.Processor):
         context.enable_only(_SOLID_STATE)
         context.depth_func = "<="
         for name, entry in sorted(self._passes.active.items(), key=lambda item: item[1].layer):
+            if entry.layer == Layer.PLANTS:
+                self._flush(target)
             if entry.layer >= Layer.BLENDED:
                 context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
                 context.blend_func = moderngl.DEFAULT_BLENDING
@@ -114,6 +118,16 @@ class Drawing(esper.Processor):
             self._run(view, name, entry)
         target.depth_mask = True
         context.blend_func = moderngl.DEFAULT_BLENDING
+        self._flush(target)
+
+    def _flush(self, target: Any) -> None:
+        """Sets a software rasteriser's threads to work on what is drawn, while this one goes on.
+
+        moderngl has no `glFlush`, and a change of framebuffer does the same.
+        """
+        if self._elsewhere:
+            self._elsewhere.clear()
+            target.use()
 
     def _draw_smoothly(self, view: View, target: Any, box: lens.Box, samples: int) -> None:
         context, size = self._stage.context, box[2:]

@@ -78,20 +78,7 @@ class Chunk:
         yield
         beds = np.concatenate([trackwork.ballast(site, segment) for segment in site.tracks])
         self.parts["ballast"] = Drawable([(context.buffer(beds), *trackwork.BALLAST_FORMAT)])
-        if site.bridge or site.tunnel:
-            (structures.tunnel if site.tunnel else structures.bridge)(site, works)
-            yield
-        for build in (trackwork.buffer_stops, stations.platforms, roads.road, roads.crossings):
-            build(site, works)
-        yield
-        overbridges.footbridge(site, works)
-        overbridges.cutting_bridge(site, works)
-        for build in (stations.place_names, lineside.kilometre_posts, lineside.fences):
-            build(site, works)
-        lineside.speed_boards(site, works, setting.imperial)
-        lineside.poles(site, works)
-        lineside.overhead(site, works, setting.wired)
-        yield
+        yield from build_works(site, works, setting.imperial, setting.wired)
         self._solid("works", works.solids.vertices())
         self.lamps = (np.reshape(works.lamps, (-1, 3)) + self.origin).tolist()
         wires = np.concatenate([np.zeros((0, 2, 4), np.float32), *works.wires])
@@ -146,6 +133,30 @@ class Chunk:
     def _plants(self, name: str, rows: Any) -> None:
         if drawable := self._setting.catalogue.sprites.drawable(rows):
             self.parts[name] = drawable
+
+
+def build_works(site: Site, works: Works, imperial: bool, wired: bool) -> Iterator[None]:
+    """All that the railway has built on a site, in a few steps."""
+    if site.bridge or site.tunnel:
+        (structures.tunnel if site.tunnel else structures.bridge)(site, works)
+        yield
+    for build in (
+        trackwork.buffer_stops,
+        stations.platforms,
+        roads.road,
+        roads.streets,
+        roads.crossings,
+    ):
+        build(site, works)
+    yield
+    overbridges.footbridge(site, works)
+    overbridges.cutting_bridge(site, works)
+    for build in (stations.place_names, lineside.kilometre_posts, lineside.fences):
+        build(site, works)
+    lineside.speed_boards(site, works, imperial)
+    lineside.poles(site, works)
+    lineside.overhead(site, works, wired)
+    yield
 
 
 def letter(chunks: list[Chunk], signs: Signs) -> None:

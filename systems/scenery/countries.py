@@ -51,14 +51,14 @@ COUNTRY = {
         "car 0.8"
     ), built=0.12, paved=0.8, road="right"),
     "town": Country(1, 650, 0.34, 0.50, _kinds(
-        "house 9, shop 1, shed 0.5, car 2, gum 16, broadleaf 12, palm 7, shrub 20"
+        "house 16, shop 1, shed 0.5, car 2, gum 16, broadleaf 12, palm 7, shrub 20"
     ), built=0.35, road="left"),
     "suburb": Country(3, 600, 0.45, 0.92, _kinds(
-        "villa 11, house 2, flats 0.7, shop 0.5, car 3, broadleaf 36, gum 6, pine 5, palm 3,"
+        "villa 18, house 2, flats 0.7, shop 0.5, car 3, broadleaf 36, gum 6, pine 5, palm 3,"
         "shrub 26"
     ), built=0.55, road="right"),
     "city": Country(1, 500, 0.2, 0.85, _kinds(
-        "tower 1.6, flats 9, shop 8, warehouse 0.3, car 7, broadleaf 28, palm 6, shrub 14"
+        "tower 1.6, flats 14, shop 12, warehouse 0.3, car 7, broadleaf 28, palm 6, shrub 14"
     ), built=1.0, paved=1.0, road="right"),
     "forest": Country(9, 900, 0.85, 1.0, _kinds("broadleaf 44, pine 30, shrub 26, rock 2")),
     "meadow": Country(4, 550, 0.34, 1.0, _kinds(

@@ -49,7 +49,7 @@ KINDS = {
     "dead-tree": Kind(Plant("dead", 12, ("#888", "#888"), (0.4, 0.7)), 1, 12, sizes=(0.6, 1.2)),
     "shrub": Kind(Plant("shrub", 2.1, ("#425a32", "#6e7040")), 0.8, 6, True, sizes=(0.5, 1.5)),
     "grass-tree": Kind(
-        Plant("grass-tree", 2.8, ("#62843e", "#7c9048"), (0, 0.05)), 0.6, 6, True, sizes=(0.7, 1.2)
+        Plant("grass-tree", 2.8, ("#56703c", "#6c7a46"), (0, 0.05)), 0.6, 6, True, sizes=(0.7, 1.2)
     ),
     "rock": Kind(objects.rock, 1.2, 5.5, True, sizes=(0.4, 1.6)),
     "termite-mound": Kind(objects.termite_mound, 0.6, 8, True, sizes=(0.6, 1.3)),

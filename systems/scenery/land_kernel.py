@@ -194,7 +194,7 @@ def land_at(
         heights = _ramp(25.0, 130.0, z - base)
         damp = _ramp(-5.0, 0.0, water - z)
         woods = _ramp(-0.2, 0.2, patches + 1.3 * (here[C_WOODS] - 0.5) + 0.55 * heights)
-        bare = _ramp(0.3, 2.0, natural - z) * 0.72 + 0.25 * _ramp(0.3, 2.0, z - natural)
+        bare = _ramp(0.3, 2.0, natural - z) * 0.6 + 0.25 * _ramp(0.3, 2.0, z - natural)
         paved = here[C_PAVED] * _ramp(700.0, 200.0, away_m) * (1 - woods) * _ramp(6, 16, track_m)
         result[row, Z] = max(z, water)
         result[row, SUNK] = min(max(z, water), sunk)

@@ -1,11 +1,13 @@
-"""The road beside the line, and level crossings."""
+"""The road beside the line, the streets of towns, and level crossings."""
 
 import math
 from functools import cache
+from itertools import product
 
 import numpy as np
 
 from systems.render.mesh import Mesh, Paint, Vertices, placed
+from systems.scenery import land_kernel as k
 from systems.scenery.land import beside
 from systems.scenery.land_kernel import Table
 from systems.scenery.site import ACROSS_M, ROAD_M, Site, Stand, Works
@@ -15,7 +17,9 @@ ASPHALT, LINE = Paint("#4c4c4e"), Paint("#dddad0")
 FOOTPATH = Paint("#96928a", lamp=0.1)
 LIFT_M = 0.1
 CROSSING_M = 3.5  # half the width of the road
+STREET_M = np.array((4.5, 3.0, -3.0, -4.5))  # the edges of a side street's footpaths
 STREET_LAMP_M = 50.0
+TOWN = 0.2  # more built up than this, a road has lamps, footpaths and side streets
 LAMPS = ((0.2, 0.4, 2.4), (0.2, -0.4, 2.4))  # of a crossing's post
 ROAD_SIDES = {"left": 1, "right": -1}
 
@@ -43,7 +47,7 @@ def road(site: Site, works: Works) -> None:
     edges = _on_ground(site, along, site.outward(along, side, np.array(ROAD_M)[::-side]), LIFT_M)
     if site.clearance(edges).min() < ROAD_M[0] / 2:  # a branch leaves here
         return
-    lit = site.country.built > 0.2
+    lit = site.country.built > TOWN
     works.solids.loft(edges, Paint(ASPHALT.colour, lamp=0.12 * lit))
     if lit:
         for near_m, far_m in ((ROAD_M[0] - 2, ROAD_M[0]), (ROAD_M[1], ROAD_M[1] + 2)):
@@ -60,6 +64,25 @@ def road(site: Site, works: Works) -> None:
             lamp = placed(_street_lamp(), foot, heading + math.pi * (side < 0))
             works.solids.add(lamp)
             works.lamps.append(lamp[-36:, :3].mean(axis=0))
+
+
+def street_offsets(site: Site) -> list[float]:
+    """Where side streets lead away from the line."""
+    plain = not (site.bridge or site.tunnel or site.segment["track"] or site.crossings())
+    return [site.length_m / 2] * (plain and site.country.built > TOWN and site.length_m > 70)
+
+
+def streets(site: Site, works: Works) -> None:
+    """From the road on its side, and on the other from a dead end at the railway's fence."""
+    for offset_m, side in product(street_offsets(site), (1, -1)):
+        first_m = ROAD_M[1] + 2 if side == ROAD_SIDES.get(site.country.road) else 15.0
+        out_m = np.array((first_m, *ACROSS_M[first_m < ACROSS_M][:-1], 104.0))[::-side]
+        across = site.outward(np.array([offset_m]), side, out_m)[:, None]
+        rings = _on_ground(site, offset_m + STREET_M, across, 2 * LIFT_M)
+        rows = site.land.sample(rings + site.origin)
+        if rows[..., k.TRACK_M].min() > 12 and rows[..., k.DEPTH].max() < -0.5:
+            for at, paint in enumerate((FOOTPATH, Paint(ASPHALT.colour, lamp=0.12), FOOTPATH)):
+                works.solids.loft(rings[:, at : at + 2], paint)
 
 
 @cache

@@ -11,14 +11,14 @@ from systems.scenery import land_kernel as k
 from systems.scenery import sprites
 from systems.scenery.kinds import Kind
 from systems.scenery.land_kernel import Table
-from systems.scenery.roads import CROSSING_M, ROAD_SIDES
+from systems.scenery.roads import CROSSING_M, ROAD_SIDES, street_offsets
 from systems.scenery.site import ROAD_M, Site
 
 FARTHEST_M, FARTHEST_SMALL_M = 112.0, 60.0  # from the outermost track
 TRACK_CLEAR_M = 4.5  # from any track's centre to the edge of any thing
 STRAYS = 0.12  # the share of a wood's trees that open country has
 GARDENS = 0.45  # and the most that a town adds to that
-PLOT_M = 20.0  # rows of buildings are this far apart
+PLOT_M = 23.0  # rows of buildings are this far apart
 STEEPEST_M = 2.4  # the most that the ground may fall across a building
 TUFTS_PER_M = (2.0, 5.0, 11.0)  # by detail
 STRAW, SWARD = np.array((0.33, 0.245, 0.10)), np.array((0.085, 0.15, 0.035))
@@ -69,7 +69,7 @@ def _candidates(site: Site, name: str, kind: Kind, seed: int) -> Table:
     margin_m = min(kind.radius_m, site.length_m / 2)
     along = margin_m + draws[:, 0] * (site.length_m - 2 * margin_m)
     if kind.square:
-        out_m, yaw = out_m // (PLOT_M + 2) * (PLOT_M + 2), np.round(draws[:, 3]) * math.pi
+        out_m, yaw = span_m * draws[:, 1] // PLOT_M * PLOT_M, np.round(draws[:, 3]) * math.pi
     across = site.outward(along, np.where(draws[:, 2] < 0.5, 1, -1), inner_m + out_m)
     scale = kind.sizes[0] + (kind.sizes[1] - kind.sizes[0]) * draws[:, 4]
     return np.column_stack([along, across, yaw, scale, draws[:, 5:]])
@@ -82,7 +82,7 @@ def _allowed(site: Site, along: Table, across: Table, radius: Table, rows: Table
     if side := ROAD_SIDES.get(site.country.road):
         middle = site.outward(along, side, sum(ROAD_M) / 2)
         keep &= np.abs(across - middle) > (ROAD_M[1] - ROAD_M[0]) / 2 + 0.9 * radius
-    for offset_m in site.crossings():
+    for offset_m in site.crossings() + street_offsets(site):
         keep &= np.abs(along - offset_m) > CROSSING_M + 1 + radius
     if site.has_platform():
         keep &= rows[:, k.TRACK_M] > radius + 7

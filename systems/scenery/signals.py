@@ -49,7 +49,7 @@ def signal_mesh(lamps: tuple[str, ...], distant: bool, indicator: bool, junction
     for (x, y, z), name in zip(_lamp_points(len(lamps)), lamps, strict=True):
         colour = "#" + bytes(round(255 * part) for part in LAMP_COLOURS[name]).hex()
         lens = Paint("#26262a", gloss=0.6) if name == "dark" else Paint(colour, glow=2.5)
-        mesh.tube((x - 0.06, y, z), (x - 0.02, y, z), 0.14, lens, 8)
+        mesh.tube((x - 0.06, y, z), (x - 0.02, y, z), 0.14, lens, 12)
         mesh.box((x + 0.08, y, z + 0.17), (0.3, 0.32, 0.03), BLACK)
     for way in (1, -1) if indicator else ():
         points = np.array(_feather_points(way))

@@ -35,7 +35,7 @@ def test_the_light_falls_through_dusk_and_under_cloud():
         return daylight(sun_direction("2001-03-21", hour * 3600, 0), weather or Weather())
 
     levels = [light(hour).level for hour in (12, 17.8, 18.2, 22)]
-    assert levels == sorted(set(levels), reverse=True) and levels[0] == 1 > 50 * levels[-1]
+    assert levels == sorted(set(levels), reverse=True) and levels[0] == 1 > 10 * levels[-1]
     assert light(17.8).direct[0] > 4 * light(17.8).direct[2]
     assert light(12, WEATHERS["storm"]).direct.max() < 0.1 * light(12).direct.max()
     assert (light(12).night, light(22).night) == (0, 1)

@@ -1,7 +1,9 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
+from scipy.spatial import cKDTree
 
 from components.route import Platform
 from components.scenery import StretchSpec, WorldPlan
@@ -10,11 +12,12 @@ from game.routes import load_route
 from game.world_files import load_world
 from systems.scenery import land_kernel as k
 from systems.scenery import surface
+from systems.scenery.chunk import build_works
 from systems.scenery.countries import COUNTRY, stretches_of
 from systems.scenery.kinds import KINDS, VARIANTS, Plant, stock_mesh
 from systems.scenery.land import Land
 from systems.scenery.scatter import scatter
-from systems.scenery.site import Site
+from systems.scenery.site import Site, Works
 from systems.track.geometry import place_at
 from systems.track.plain_line import Stretch, plain_line
 
@@ -26,6 +29,7 @@ PLACES = {
 }
 
 
+@cache
 def land_of(name):
     route = load_route(open_content(), name)
     return Land(route, load_world(open_content(), route))
@@ -51,7 +55,7 @@ def test_a_place_has_the_same_things_on_each_visit_and_its_neighbour_has_others(
     land = land_of("gladstone-moura")
     first, neighbour = things(land, 30.05), things(land, 30.15)
     assert len(first) > 20
-    assert things(land_of("gladstone-moura"), 30.05) == first
+    assert things(Land(land.route, land.plan), 30.05) == first
     assert not {prop.look for prop in first} & {prop.look for prop in neighbour}
     assert things(land, 30.05, seed=2) != first
 
@@ -85,6 +89,22 @@ def test_no_land_buries_the_track(name):
             ground = site.on_ground(site.offsets, np.zeros(len(site.offsets)))
             assert (ground[:, 2] < site.rows[:, 2] - 0.4).all(), km
             assert (surface.Coarse(land, 0, rails).at(rails)[:, 0] < rails[:, 2] - 0.4).all(), km
+
+
+@pytest.mark.parametrize("km", [0.4, 3.7, 7.2, 7.3, 8.5, 8.75, 11.2, 12.7, 14.0, 19.6])
+def test_nothing_that_is_built_fouls_a_train(km):
+    land, works = land_of("harbour-line"), Works()
+    site = site_at(land, km)
+    for _ in build_works(site, works, False, False):
+        pass
+    corners = np.vstack([works.solids.vertices(), works.details.vertices()])[:, :3].reshape(
+        -1, 3, 3
+    )
+    edges = np.linspace(corners, np.roll(corners, 1, axis=1), 5).reshape(-1, 3) + site.origin
+    rails = track_points(land, site.origin)
+    away_m, nearest = cKDTree(rails[:, :2]).query(edges[:, :2])
+    above_m = edges[:, 2] - rails[nearest, 2]
+    assert len(edges) and not ((away_m < 1.55) & (above_m > 0.3) & (above_m < 4.7)).any()
 
 
 def test_neighbouring_pieces_of_ground_meet():

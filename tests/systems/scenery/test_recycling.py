@@ -38,7 +38,8 @@ def test_the_pool_and_the_entities_are_level_after_twenty_jumps():
 def test_scenery_is_recycled_from_behind_to_500_m_ahead(way):
     outlook = Outlook("gladstone-moura", 30)
     outlook.camera.mode = "free"
-    outlook.follow()
+    for _ in range(100):  # what cannot be seen yet is built a step a frame
+        outlook.follow()
     entities, starts, chunks = set(esper.get_entities()), resource(Route).segments["km0"], []
     for km in 30 + way * np.arange(0, 1.2, 0.004):
         fly_to(outlook, km)
