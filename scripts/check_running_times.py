@@ -1,6 +1,5 @@
 """Compares the timetable editor's running times and energy with the automatic driver's own."""
 
-
 from components.scoring import Scorecard
 from components.world import Clock, Outcome
 from game.editors.draft import Draft

@@ -17,13 +17,13 @@ def on_line(game, symbol, share=0.5):
 def pick(game, label, start):
     """From a drop-down list, the option that starts with these words, scrolling to it."""
     game.click(label)
-    whole = "[name for name, (_, top, _, bottom), _ in widgets if bottom - top > 12]"
+    whole = "[name for name, box, at in widgets if 'Combo' in at and box[3] - box[1] > 12]"
     found = f"next((name for name in {whole}[::-1] if name.startswith({start!r})), '')"
     for wheel in [4] * 4 + [5] * 8:
         if name := game.ask(found):
             return game.click(name)
         game.click(
-            game.ask("[n for n, _, window in widgets if 'Combo' in window][5]"),
+            game.ask(f"{whole}[5]"),
             button=wheel,
             repeat=3,
         )

@@ -1,6 +1,7 @@
 """What the two kinds of file share: trains with orders, and the graph that follows from them."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import PurePosixPath
@@ -9,10 +10,11 @@ import numpy as np
 
 from components.consist import ConsistSpec
 from components.problems import ContentError, Problem, raise_any
+from components.railway import Movement
 from components.route import Route
 from components.sessions import Service
 from game.editors.draft import Draft
-from game.editors.timetable.journeys import Journey, journey_of
+from game.editors.timetable.journeys import Journey, first_coupling, journey_of
 from game.editors.timetable.orders import Order
 from game.editors.timetable.running import performance_of
 from game.editors.timetable.schedule import Finding, Path, conflicts, path_of, retimed
@@ -127,13 +129,17 @@ class Document:
             return
         roads, by_symbol = self._roads(self.route), dict[str, Path]()
         known, self._journeys = self._journeys, {}
-        for service in sorted(self.services, key=lambda service: service.due_s is None):
+        # Standing cars first, then timed trains, then those that they set off
+        for service in sorted(
+            self.services, key=lambda s: (s.due_s is None, bool(s.working.instructions))
+        ):
             start_s = _start_s(service, by_symbol)
             if service.working.consist and start_s is not None:
-                key = self._key(service)
+                cars = _cars_for(service, by_symbol.values())
+                key = (*self._key(service), cars and (cars.head_point, cars.tail_point))
                 if key not in known:
                     train = self._performance(key[0], self.rail)
-                    known[key] = journey_of(roads, service, train)
+                    known[key] = journey_of(roads, service, train, cars)
                 if journey := self._journeys.setdefault(key, known[key]):
                     by_symbol[service.symbol] = path_of(service, journey, start_s)
         self.paths = list(by_symbol.values())
@@ -146,6 +152,17 @@ class Document:
         places = tuple((i.verb, i.place, i.berths) for i in working.instructions)
         start = working.berths, working.heading, working.speed_mps, working.max_speed_mps
         return self.consist_of(self.number_of(service)), (self.route, self.rail, start, places)
+
+
+def _cars_for(service: Service, paths: Iterable[Path]) -> Movement | None:
+    """The standing cars that a train first couples to."""
+    for instruction in service.working.instructions[first_coupling(service) :][:1]:
+        for path in paths:
+            working = path.service.working
+            names = path.service.symbol, *(tag for *_, tag in working.tags)
+            if not working.instructions and instruction.tag.casefold() in map(str.casefold, names):
+                return path.journey.start
+    return None
 
 
 def _start_s(service: Service, paths: dict[str, Path]) -> float | None:

@@ -30,28 +30,37 @@ class Journey:
     sections: np.ndarray  # under the leading end
     reached: dict[int, int] = field(default_factory=dict)  # the sample, by instruction
     known: int = 0  # how many instructions it covers: what follows a coupling is not known
-    choices: set[int] = field(default_factory=set)  # sections where another berth would do
+    choices: set[int] = field(default_factory=set)  # sections that it may share or do without
     work_j: float = 0.0
     fault: str = ""
 
 
-def journey_of(roads: Roads, service: Service, train: Performance) -> Journey | None:
-    """None if there is no track where it starts."""
-    layout, working = roads.layout, service.working
+def first_coupling(service: Service) -> int:
+    """Its number, or with none the number of instructions."""
+    verbs = [instruction.verb for instruction in service.working.instructions]
+    return next((n for n, verb in enumerate(verbs) if verb in COUPLING_VERBS), len(verbs))
+
+
+def journey_of(
+    roads: Roads, service: Service, train: Performance, cars: Movement | None
+) -> Journey | None:
+    """As far as its first coupling, which is to `cars`. None if it has no track to start on."""
+    layout, coupling = roads.layout, first_coupling(service)
+    instructions = service.working.instructions[: coupling + 1]
     places = list(starting_places(layout, service, train.length_m))
     fault = "" if places else f"is {train.length_m:.0f} m long, and does not fit where it starts"
     places = places or list(starting_places(layout, service, 1.0))
     if not places:
         return None
-    plans = [plan_goals(roads, at, working.instructions, 0, lambda _: None) for at in places]
+    plans = [plan_goals(roads, at, instructions, 0, lambda _: cars) for at in places]
     best = max(range(len(places)), key=lambda n: len(plans[n][0]))
     start, (goals, lost) = places[best], plans[best]
     kms, sections = np.array([layout.km_at(start.head_point)]), np.array(start.held[-1:])
     journey = Journey(start, kms, np.zeros(1), np.zeros(1), sections, fault=fault)
-    couplings = (n for n, i in enumerate(working.instructions) if i.verb in COUPLING_VERBS)
-    journey.known = next(couplings, len(working.instructions)) if lost is None else lost
+    journey.known = coupling if lost is None else lost
+    journey.choices.update(cars.held if cars else ())
     if lost is not None:
-        place = working.instructions[lost].place
+        place = instructions[lost].place or instructions[lost].tag
         journey.fault = f"has no road to {place}: add a “go to” where it can reverse"
     if len(places) > 1:
         journey.choices.update(start.held)

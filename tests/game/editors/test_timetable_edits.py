@@ -171,6 +171,19 @@ def test_on_double_line_only_overtaking_is_a_conflict():
     assert [finding.words.split(" need")[0] for finding in slow.findings] == ["Up and Fast"]
 
 
+def test_cars_that_can_only_be_reached_by_reversing_are_found_out():
+    text = (
+        "[session]\n[train T]\nconsist = class08\nat = Saltings\nheading = down\n2 = pick up Vans\n"
+    )
+    activity = document(text + "[train Vans]\nconsist = box-van\nat = Tidewater 2\n")
+    assert "T has no road to Vans" in activity.findings[0].words
+    activity.set_orders(
+        0, [Order("go to", "km 8.55 on Tidewater Goods"), *activity.trains[0].orders]
+    )
+    assert activity.findings == []
+    assert activity.path_of(0).kms[-1] == pytest.approx(9.35, abs=0.1)
+
+
 def test_the_stops_offered_are_those_on_the_way():
     route = document(SESSION).route
     places = places_of(route)

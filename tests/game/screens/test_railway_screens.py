@@ -34,6 +34,7 @@ def test_a_job_is_chosen_signalled_driven_debriefed_replayed_retried_and_recover
         game.click(on_map(game, signal))
         game.click("Hold at stop")
         game.wait(f"not {ahead}.proceed")
+        game.see("Held: ")
         game.click(on_map(game, signal))
         game.click("Route to main", index=0)
         game.wait(f"{ahead}.proceed")
