@@ -36,3 +36,4 @@ class AutoDriver:
     waited_s: float = 0.0  # since it last moved the train brake
     stuck_s: float = 0.0  # trying to start
     sanding_s: float = 0.0
+    at_ease: bool = False  # there is nothing to brake for, so it looks up half as often

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -43,15 +43,20 @@ def read_heading(path: Path, text: str | None = None) -> tuple[SessionKeys, list
         raise ContentError(path, sections[0].line if sections else 0, "must start with [session]")
     keys = read_spec(sections[0], SessionKeys)
     with blame(sections[0], "date"):
-        try:
-            date = datetime.date.fromisoformat(keys.date).isoformat()
-        except ValueError:
-            raise ValueError(f"'{keys.date[:40]}' is not a date such as 2001-05-15") from None
+        date = _parse_date(keys.date)
     with blame(sections[0], "weather"):
         if keys.weather.lower() not in WEATHERS:
             raise ValueError(f"'{keys.weather[:40]}' is not one of {', '.join(WEATHERS)}")
     named = {"name": keys.name or path.stem, "route": keys.route or path.parent.name}
     return replace(keys, date=date, weather=keys.weather.lower(), **named), sections
+
+
+def _parse_date(text: str) -> str:
+    """Not `05/06/2001`, which is May to some and June to others."""
+    for form in ("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d %b %Y", "%d %B %Y"):
+        with suppress(ValueError):
+            return datetime.datetime.strptime(text, form).date().isoformat()
+    raise ValueError(f"'{text[:40]}' is not a date such as 2001-05-15")
 
 
 def parse_session(

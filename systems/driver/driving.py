@@ -11,7 +11,7 @@ from components.route import Route
 from components.traction import PowerUnit
 from components.train import Controls, Restraints, Train
 from components.units import GRAVITY_MPS2
-from components.world import Outcome, Player, Weather
+from components.world import TICK_S, Outcome, Player, Weather
 from systems.core.app import App
 from systems.core.entities import by_id, resource
 from systems.core.journal import notify
@@ -31,6 +31,7 @@ USABLE_ADHESION = 0.5  # of the rail's friction at rest
 CREEP_WITHIN_M = 250.0
 END_OF_LINE_M = 200.0
 STALLED_S = 300.0
+AT_EASE_S = 0.5
 _NO_TARGETS = np.zeros((0, 2))
 
 
@@ -39,14 +40,19 @@ class AutomaticDriving(esper.Processor):
         for entity, (driver, train, controls) in by_id(
             esper.get_components(AutoDriver, Train, Controls)
         ):
-            if driver.active and train.cab:
+            between_looks = tick.count % round(AT_EASE_S / TICK_S) != 0
+            if driver.active and train.cab and not (driver.at_ease and between_looks):
                 direction = driver.direction * train.heading
+                dt_s = AT_EASE_S if driver.at_ease else tick.dt_s
                 feel = feel_of(entity, direction)
-                hands = Hands(entity, driver, controls, makeup_of(entity), feel, tick.dt_s)
-                driver.waited_s += tick.dt_s
+                hands = Hands(entity, driver, controls, makeup_of(entity), feel, dt_s)
+                driver.waited_s += dt_s
                 controls.brake_lapped = controls.bail_off = False
-                _drive(hands, train, _look(hands, direction), tick)
+                outlook = _look(hands, direction)
+                _drive(hands, train, outlook, tick)
                 _sand(hands)
+                clear = outlook.curve_mps > feel.speed_mps + 3 and not feel.slipping
+                driver.at_ease = not between_looks and (clear or driver.doing == "standing")
 
 
 def _look(hands: Hands, direction: int) -> Outlook:

@@ -58,7 +58,8 @@ def plan_goals(
     A train keeps its direction where it can, and reverses at a goal if the next lies behind it.
     """
     layout, goals = roads.layout, list[Goal]()
-    direction, sections = movement.direction, tuple(movement.held[: movement.head + 1])
+    direction, under = movement.direction, tuple(movement.held[: movement.head + 1])
+    leading = {direction: under[-1:], -direction: under[:1]}  # where each way would start from
     lead_km, length_km = layout.km_at(movement.head_point), movement.length_m / 1000
     for order in range(step, len(instructions)):
         instruction = instructions[order]
@@ -74,13 +75,15 @@ def plan_goals(
                 else goal_at(layout, instruction.berths, way, movement.length_m, order)
             )
             leg, to_km = roads.leg_of((goal,)), layout.km_at(goal.marks[0]) if goal.marks else 0.0
-            reachable = leg and any(section in leg.costs for section in sections)
+            here = not set(under).isdisjoint(goal.sections)
+            reachable = here or (leg and any(section in leg.costs for section in leading[way]))
             if reachable and way * (to_km - from_km) > -BEHIND_KM:
                 break
         else:
             return tuple(goals), order
         goals.append(goal)
-        direction, sections, lead_km = way, goal.sections, to_km
+        direction, under, lead_km = way, goal.sections, to_km
+        leading = dict.fromkeys((1, -1), under)
     return tuple(goals), None
 
 

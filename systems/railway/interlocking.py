@@ -104,7 +104,9 @@ def distance_before(layout: Layout, movement: Movement, index: int) -> float:
     """From a train's leading end to where it enters `held[index]`; negative once it has."""
     held, head, direction = movement.held, movement.head, movement.direction
     entered_m = direction * (layout.sections[held[head]].exit(-direction) - movement.head_point)
-    return entered_m + layout.length_of(held[head:index]) - layout.length_of(held[index:head])
+    if index < head:
+        return entered_m - layout.length_of(held[index:head])
+    return entered_m + layout.length_of(held[head:index])
 
 
 def authority_m(layout: Layout, movement: Movement) -> float:

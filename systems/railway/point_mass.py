@@ -22,7 +22,7 @@ from systems.railway.interlocking import STANDING_MPS, authority_m, sections_beh
 from systems.railway.layout import Layout
 from systems.railway.roads import standoff_m
 
-STEP_S = 2.0
+STEP_S = 4.0
 RESISTANCE_MPS2 = 0.025
 MOST_PULL_MPS2 = 0.8
 CRAWL_MPS = 4.0  # no train is so overloaded that it stalls
@@ -96,12 +96,8 @@ class PointMassLine:
         return self.report
 
     def start_due(self) -> None:
-        layout, session = self.layout, self.session
-        passed = {
-            dot.duty.symbol: (layout.km_at(dot.movement.head_point), dot.movement.direction)
-            for dot in self.dots
-        }
-        services.set_off_triggers(session, passed, self.now_s)
+        session, running = self.session, ((d.duty.symbol, d.movement) for d in self.dots)
+        services.set_off_triggers(self.layout, session, dict(running), self.now_s)
         for service in services.due(session, self.now_s):
             self._start(service)
 

@@ -19,18 +19,18 @@ LINGERS_S = 60.0  # after its last instruction, before a train is taken off the 
 
 
 def set_off_triggers(
-    session: Session, passed_km: dict[str, tuple[float, int]], now_s: float
+    layout: Layout, session: Session, running: dict[str, Movement], now_s: float
 ) -> None:
-    """`passed_km` has each running train's kilometre and direction."""
+    """`running` are the trains on the line, by symbol."""
     for service in session.services:
-        trigger = service.working.trigger
-        if trigger is None or service.due_s is not None:
+        if service.due_s is not None or not (trigger := service.working.trigger):
             continue
-        km, direction = passed_km.get(trigger.symbol, (0.0, 0))
+        train = running.get(trigger.symbol)
+        beyond_km = train.direction * (layout.km_at(train.head_point) - trigger.km) if train else -1
         happened = {
             "starts": trigger.symbol in session.started,
             "finishes": trigger.symbol in session.finished,
-            "passes": direction != 0 and 0 <= direction * (km - trigger.km) < 1.0,
+            "passes": 0 <= beyond_km < 1.0,
         }
         if happened.get(trigger.event):
             service.due_s = now_s + trigger.delay_s

@@ -22,12 +22,9 @@ from systems.train.placing import remove_train
 
 
 def start_due_trains(line: Line, now_s: float) -> None:
-    session, layout = resource(Session), line.layout
-    passed = {}
-    for _, duty in by_id(esper.get_component(Duty)):
-        if movement := esper.try_component(duty.train, Movement):
-            passed[duty.symbol] = (layout.km_at(movement.head_point), movement.direction)
-    services.set_off_triggers(session, passed, now_s)
+    session = resource(Session)
+    running = {movement.name: movement for movement in line.dispatcher.interlocking.movements}
+    services.set_off_triggers(line.layout, session, running, now_s)
     for service in services.due(session, now_s):
         consist = service.working.consist
         room = consist and services.find_room(

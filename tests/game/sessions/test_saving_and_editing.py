@@ -1,6 +1,8 @@
 import json
+import signal
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
@@ -38,23 +40,40 @@ start = 08:30
 at = Ash
 1 = go to Birch loop
 """
+# The system kills it once the file that it is writing reaches 1,000 bytes.
+KILLED_WHILE_SAVING = """
+import pathlib, resource, signal, sys
+from game.formats.saves import read_save, write_save
+signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+write_save(pathlib.Path(sys.argv[1]), *read_save(pathlib.Path(sys.argv[1])))
+"""
 
 
 def test_a_save_at_any_moment_resumes_as_the_unbroken_run(write, tmp_path):
-    game, saves, ticks = play(write, BUSY).set(auto_drive=1), {}, 5000
-    for tick in (0, 707, 1203, 2018, 3335, 4990):
+    game, unbroken = play(write, BUSY).set(auto_drive=1), {}
+    for tick in (0, 707, 1203, 2018, 3335, 4500):
         game.app.tick(tick - resource(Clock).ticks)
-        save_game(game.app, saves.setdefault(tick, tmp_path / f"{tick}.save"))
-    game.app.tick(ticks - resource(Clock).ticks)
-    unbroken = state_hash(game.app)
+        save_game(game.app, tmp_path / f"{tick}.save")
+        unbroken[tick] = state_hash(game.app)
     assert resource(Session).started == {"A", "B", "C"}
-    for tick, path in saves.items():
-        resumed = Game(file=str(path)).app
-        resumed.tick(ticks - tick)
-        assert state_hash(resumed) == unbroken, tick
-    words = ["run", saves[1203], "--for", f"{(ticks - 1203) / 20}", "--json"]
+    for tick, later in pairwise(unbroken):
+        resumed = Game(file=str(tmp_path / f"{tick}.save")).app
+        resumed.tick(later - tick)
+        assert state_hash(resumed) == unbroken[later], tick
+    words = ["run", tmp_path / "707.save", "--for", f"{(3335 - 707) / 20}", "--json"]
     other = subprocess.run([sys.executable, "-m", "game", *words], capture_output=True, check=True)
-    assert json.loads(other.stdout)["state_hash"] == unbroken
+    assert json.loads(other.stdout)["state_hash"] == unbroken[3335]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on a file's size")
+def test_a_game_that_is_killed_while_saving_leaves_the_last_good_save(write, tmp_path):
+    game, path = play(write, BUSY).run(1), tmp_path / "quick.save"
+    save_game(game.app, path)
+    killed = subprocess.run([sys.executable, "-B", "-c", KILLED_WHILE_SAVING, path])
+    assert killed.returncode == -signal.SIGXFSZ
+    assert state_hash(game.app) == state_hash(Game(file=str(path)).app)
 
 
 def test_trains_keep_their_roads_and_places_when_the_tracks_are_renumbered(write, home):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from components.problems import ContentError
@@ -78,3 +80,10 @@ def test_the_commands_name_the_line_too(write, cli):
 def test_faulty_aspects_are_refused_with_the_line(write, cli):
     result = cli("check", write("signals/aspects.ini", "[aspect go]\nlamps = blue\n"))
     assert result.exit_code and "aspects.ini:2:" in result.output
+
+
+def test_the_examples_in_the_manual_are_accepted(write, cli):
+    docs = Path(__file__).parents[3] / "docs"
+    for page, name in (("activities.md", "job.activity"), ("railway.md", "aspects.ini")):
+        example = (docs / page).read_text("utf-8").split("```ini\n")[1].split("```")[0]
+        assert cli("check", write(name, example)).exit_code == 0

@@ -3,10 +3,13 @@ import pytest
 
 from components.driver import AutoDriver, Target, Targets
 from components.world import Journal, Outcome
+from game.home import open_content
+from game.trains import list_trains
 from scripts.trials.rig import HOPPER, KMH, LOCO, Rig, with_part
 from systems.core.entities import resource
 from systems.track.plain_line import Stretch
 from systems.train.formation import odometer_of
+from tests.support.railway import Game
 
 HEAVY = [LOCO] * 2 + [HOPPER] * 30 + [LOCO] * 2 + [HOPPER] * 30
 UNIT = [with_part(LOCO, "subway-handle"), with_part(HOPPER, "subway-handle")]
@@ -67,3 +70,11 @@ def test_it_says_when_the_train_is_too_heavy_to_start():
     rig = Rig([LOCO] + [HOPPER] * 40, [Stretch(9000, grade=0.02)], km=5).set(auto_drive=1).run(400)
     assert "stalled" in [notice.kind for notice in resource(Journal).notices]
     assert rig.front_m > 4900
+
+
+@pytest.mark.parametrize("train", [entry.id for entry in list_trains(open_content())])
+def test_it_takes_over_each_stock_train_from_a_careless_driver(train):
+    game = Game(route="harbour-line", train=train, km=34.65, speed_mps=5.0)
+    game.set(throttle=0.2, train_brake="minimum", independent_brake=0.5).run(3).to_the_end()
+    assert game.app.read("distance") > 34_940 and not game.penalties()
+    assert game.notices() == ["The train has reached the end of the line"]

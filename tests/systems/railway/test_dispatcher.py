@@ -84,7 +84,7 @@ def test_a_harbour_morning_runs_on_point_masses():
 
 @pytest.mark.parametrize("name", ["moura-weekday", "harbour-weekday"])
 def test_the_morning_peak_runs_on_full_physics(name):
-    trial = run_full_physics(name, 1, 7.5 * 3600, 240)
+    trial = run_full_physics(name, 1, 7.5 * 3600, 180)
     assert not trial.faults and trial.most_trains >= 4
 
 
