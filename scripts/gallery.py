@@ -47,10 +47,12 @@ CHASE = {"mode": "chase", "zoom": 1.25}
 GALLERY = {
     "Gladstone to Moura": {
         "cab": Shot(
-            "A coal train's cab, in the afternoon", running(MOURA, "coal-empty", 60.75, 50, 14.8)
+            "A coal train's cab, leaving Fry loop", running(MOURA, "coal-empty", 59.955, 55, 9)
         ),
         "moura-noon": Shot(
-            "Loaded coal at noon", running(MOURA, "coal-loaded", 64.0, 45, 12, -1), CHASE
+            "Loaded coal on Long Bridge, at noon",
+            running(MOURA, "coal-loaded", 91.35, 45, 12, -1),
+            {"mode": "chase", "look_yaw_rad": -0.3},
         ),
         "moura-dusk": Shot(
             "Dusk on the plains", running(MOURA, "coal-loaded", 101, 60, 17.05, -1), CHASE
@@ -61,13 +63,13 @@ GALLERY = {
         ),
         "moura-mine": Shot(
             "The loader at Moura Mine",
-            running(MOURA, "coal-empty", 175.52, 10, 9),
+            running(MOURA, "coal-empty", 175.49, 10, 9),
             {"mode": "head-out"},
         ),
     },
     "Harbour Line": {
         "harbour-noon": Shot(
-            "A suburban train at Ropewalk", running(HARBOUR, "suburban", 7.17, 50, 12)
+            "A suburban train at Ropewalk", running(HARBOUR, "suburban", 7.16, 50, 12)
         ),
         "harbour-viaduct": Shot(
             "The express on Estuary Viaduct",
@@ -76,11 +78,11 @@ GALLERY = {
         ),
         "harbour-dusk": Shot("The city at dusk", running(HARBOUR, "suburban", 1.32, 60, 19.6, -1)),
         "harbour-night": Shot(
-            "Customs House at night", running(HARBOUR, "suburban", 1.68, 40, 23), CHASE
+            "Market Street at night", running(HARBOUR, "suburban", 3.13, 30, 22), CHASE
         ),
         "harbour-rain": Shot(
             "Freight in the rain",
-            running(HARBOUR, "electric-freight", 18.38, 70, 14, 1, "rain"),
+            running(HARBOUR, "electric-freight", 18.36, 70, 14, 1, "rain"),
             CHASE,
         ),
         "harbour-snow": Shot("Snow on the moor", running(HARBOUR, "hst", 25.5, 180, 11, 1, "snow")),
@@ -89,7 +91,7 @@ GALLERY = {
         "fog": Shot("Steam in fog", running(MOURA, "steam", 25.2, 40, 8, 1, "fog"), CHASE),
         "low": Shot(
             "The first picture on `low`",
-            running(MOURA, "coal-empty", 60.75, 50, 14.8),
+            running(MOURA, "coal-empty", 59.955, 55, 9),
             quality="low",
         ),
     },

@@ -201,8 +201,10 @@ def grass_tree(rng):
     plant = Plant(rng)
     top, _ = plant.limb(np.zeros(3), UP, 1.1, 0.15, 0.9, 0.05)
     plant.limb(top, UP, 1.6, 0.022, 0.9, 0.02)
-    ways = unit(rng.normal(size=(900, 3)) + UP * 0.2)
-    plant.strokes(top + ways * 0.15, top + ways * 0.8 - UP * 0.12, 0.012, ways)
+    ways = unit(rng.normal(size=(330, 3)) + UP * 0.7)
+    bends = top + ways * rng.uniform(0.25, 0.6, (len(ways), 1))
+    plant.strokes(top + ways * 0.1, bends, 0.012, ways)
+    plant.strokes(bends, bends + ways * 0.3 - UP * 0.13, 0.009, ways)
     return plant
 
 

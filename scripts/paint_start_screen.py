@@ -10,8 +10,8 @@ BACKDROP_SIZE, CARD_SIZE = (1920, 1080), (640, 360)
 # The backdrop's train stands to the right of the menu, and above the cards.
 BACKDROP_SHOT = Shot(
     "",
-    running(MOURA, "coal-loaded", 64.0, 45, 15.8, -1),
-    {"mode": "trackside", "look_yaw_rad": 0.1},
+    running(MOURA, "coal-loaded", 60.3, 45, 7.8, -1),
+    {"mode": "trackside", "look_yaw_rad": 0.075, "look_pitch_rad": 0.0, "zoom": 1.4},
 )
 CARD_VIEW = {"mode": "chase", "zoom": 1.5}
 
