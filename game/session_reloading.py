@@ -53,11 +53,11 @@ def _still_to_come(session: Session, plan: SessionPlan) -> list[Service]:
             continue
         if old and old.working.trigger and old.working.trigger == service.working.trigger:
             service = replace(service, due_s=old.due_s)
-        elif start_s is not None and service.due_s is not None:
+        elif start_s is not None and (due_s := service.due_s) is not None:
             if old and old.due_s is not None and old.working.start_s is not None:
                 delay_s = old.due_s - old.working.start_s - old.shift_s
-                service = replace(service, due_s=service.due_s + delay_s)
-            elif service.due_s < now_s:
+                service = replace(service, due_s=due_s + delay_s)
+            elif due_s < now_s:
                 continue
         services.append(service)
     return services

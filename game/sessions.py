@@ -99,8 +99,8 @@ def start_plan(app: App, plan: SessionPlan, setup: Setup) -> None:
     time_s = player.due_s if player and player.due_s is not None else time_s
     working_trains = sum(bool(s.working.instructions) or s is player for s in plan.services)
     set_resource(SignalBox(needs_signals=working_trains > 1))
-    scene = {"date": setup.date or keys.date, "weather": setup.weather or keys.weather}
-    set_scene(replace(setup, time_s=time_s, name=keys.name, **scene), plan.route)
+    date, weather = setup.date or keys.date, setup.weather or keys.weather
+    set_scene(replace(setup, time_s=time_s, name=keys.name, date=date, weather=weather), plan.route)
     app.deliver()
     session = session_of(plan, player.symbol if player else "", time_s)
     set_resource(session)

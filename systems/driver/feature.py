@@ -16,7 +16,7 @@ def _is_driving(cab: Cab) -> float:
 
 def _hand_over(cab: Cab, on: float) -> None:
     """Either way the handles stay where they are, so a change of driver is smooth."""
-    if on or cab.find(AutoDriver):
+    if on or cab.find(AutoDriver) is not None:
         ensure(cab.train, AutoDriver).active = bool(on)
         cab.get(Controls).sander = False
 

@@ -84,7 +84,7 @@ def hand_over(service: Service, entity: int, duty: Duty | None = None) -> None:
 
 def timetable_of(service: Service) -> Timetable:
     """The stops and timed places of a service, for the driver's card."""
-    calls, km = [], service.working.berths[0].low_km if service.working.berths else 0.0
+    calls, km = list[Call](), service.working.berths[0].low_km if service.working.berths else 0.0
     for instruction in service.working.instructions:
         if instruction.berths:
             _, low_km, high_km = instruction.berths[0]

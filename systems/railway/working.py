@@ -38,7 +38,7 @@ def work_trains(line: Line, now_s: float) -> None:
         found = duties.get(movement.key)
         if not (found or in_session or movement.setting_back):
             timetable = esper.try_component(movement.key, Timetable)
-            found = timetable and follow_timetable(line.layout, movement, timetable, now_s)
+            found = follow_timetable(line.layout, movement, timetable, now_s) if timetable else None
         movement.roaming = (
             found is None or found.timetable is not None or found.finished_s is not None
         )

@@ -36,7 +36,7 @@ def test_the_first_ten_minutes_hold_a_restriction_a_caution_a_train_and_a_stop()
     for _ in range(120):
         limits.append(round(game.run(5).app.read("speed_limit") * 3.6))
         aspects |= {signal.aspect for signal in game.signals("9E21", 200)}
-        gaps_km.append(abs(game.km("9E21") - game.km("9L04")))
+        gaps_km += [abs(game.km("9E21") - game.km("9L04"))] if game.train("9L04") else []
     assert 40 in limits[limits.index(80) :] and "caution" in aspects and min(gaps_km) < 0.2
     assert resource(Scorecard).stops[0].error_m is not None
     assert_well_driven(game)
