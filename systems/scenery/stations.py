@@ -14,7 +14,7 @@ from systems.scenery.site import Site, Works, at_pose
 EDGE_M, HEIGHT_M, WIDTH_M = 1.68, 0.92, 4.6  # from the track's centre, above the rail, and across
 BAY_M = 10.0
 CANOPY_M = 45.0  # either side of a platform's middle
-NAMED_KINDS = ("loop", "junction", "yard", "town", "mine", "port", "summit", "creek", "river")
+UNNAMED_KINDS = ("crossing", "tunnel")
 BLUE, IRON, CREAM = "#17406e", Paint("#27473f"), Paint("#e9e2cf", lamp=0.22)
 PAVING, FACE = Paint("#807d78", lamp=0.1), Paint("#8a6a58", pattern=Pattern.MASONRY)
 POST = Paint("#b9bcbd")
@@ -164,7 +164,7 @@ def place_names(site: Site, works: Works) -> None:
     """A board that faces both ways along the line, at each named place that has no platform."""
     served = {platform.name for platform in site.route.platforms}
     for mark in site.route.landmarks:
-        wanted = mark.kind in NAMED_KINDS or (mark.kind == "station" and mark.name not in served)
+        wanted = mark.kind not in UNNAMED_KINDS and mark.name not in served
         if wanted and mark.track == site.segment["track"] and not site.tunnel:
             for km in _off_bridges(site, mark.km):
                 at = np.array([site.offset_of(km)])

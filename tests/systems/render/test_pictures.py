@@ -110,6 +110,25 @@ def test_a_shader_reloads_and_a_broken_one_is_named_while_the_last_good_one_stay
     )  # the stock one stands in
 
 
+def test_every_shader_builds_for_a_graphics_card(monkeypatch):
+    outlook = Outlook()
+    monkeypatch.setattr("systems.render.shaders.is_software", lambda renderer: False)
+    shaders = Shaders(resource(Canvas).context, outlook.app.content)
+    variants = ("ground", "ground FAR", "ballast", "solid", "solid TEXTURED", "plants", "sky STARS")
+    for variant in (*variants, "wires", "shower", "glare"):
+        for preset in ((), ("FINE",)):
+            assert shaders.program(*variant.split(), *preset).get("Scene", None)
+
+
+def test_a_model_shows_its_texture_where_a_stretch_scatters_it(write):
+    mesh, image = trimesh.creation.box((8, 16, 8)), Image.new("RGB", (4, 4), "red")
+    material = trimesh.visual.material.PBRMaterial(baseColorTexture=image)
+    mesh.visual = trimesh.visual.TextureVisuals(mesh.vertices[:, :2] / 8, material)
+    write("routes/test-track/barn.glb", mesh.export(file_type="glb"))
+    write(WORLD, "[model barn]\nfile = barn.glb\n[stretch]\nfrom = 0\ncountry = plains\nbarn = 9")
+    assert share_of(Outlook().picture(), [0]) > 0.01 and problems() == []
+
+
 def test_a_broken_image_is_named_and_the_stock_one_stands_in(write):
     path = write("scenery/plants.png", b"junk")
     outlook = Outlook("gladstone-moura", 30)
