@@ -50,7 +50,9 @@ def _follow(line: Line, entity: int, train: Train, movement: Movement) -> bool:
     layout = line.layout
     first, last = (esper.component_for_entity(train.cars[end], Motion) for end in (0, -1))
     speed_mps = first.speed_mps
-    direction = _direction(entity, train, speed_mps) or movement.direction
+    # With the reverser in neutral a train keeps its way, but turns with a driver who changes ends.
+    kept = -train.heading if movement.setting_back else train.heading
+    direction = _direction(entity, train, speed_mps) or kept
     if direction != movement.direction:
         turn_round(movement)
     movement.speed_mps, movement.setting_back = speed_mps * direction, direction != train.heading

@@ -57,3 +57,10 @@ def test_an_explorer_is_crossed_with_the_traffic_and_may_call_the_signaller(writ
     assert game.notices("signaller") == ["Signaller: wait, B has the line ahead"]
     game.until(lambda: game.signals("Me")[0].proceed)
     assert game.track("B") == "Birch" and not resource(Outcome).judged
+
+
+def test_the_signal_for_the_way_back_clears_once_the_driver_has_changed_ends(write):
+    game = play(write, "[train A]\nconsist = railcar\nat = Birch\nheading = up\n1 = go to Ash\n")
+    game.app.do("change ends")
+    signal = game.run(1).signals("A")[0]
+    assert signal.direction == -1 and signal.proceed
