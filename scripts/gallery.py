@@ -63,8 +63,8 @@ GALLERY = {
         ),
         "moura-mine": Shot(
             "The loader at Moura Mine",
-            running(MOURA, "coal-empty", 175.49, 10, 9),
-            {"mode": "head-out"},
+            running(MOURA, "coal-empty", 175.645, 10, 9),
+            {"mode": "chase", "zoom": 0.75, "look_pitch_rad": 0.1},
         ),
     },
     "Harbour Line": {
@@ -73,10 +73,10 @@ GALLERY = {
         ),
         "harbour-viaduct": Shot(
             "The express on Estuary Viaduct",
-            running(HARBOUR, "hst", 14.35, 100, 9),
+            running(HARBOUR, "hst", 14.365, 100, 9),
             {"mode": "chase", "zoom": 0.8, "look_yaw_rad": -0.35},
         ),
-        "harbour-dusk": Shot("The city at dusk", running(HARBOUR, "suburban", 1.32, 60, 19.6, -1)),
+        "harbour-dusk": Shot("The city at dusk", running(HARBOUR, "suburban", 1.17, 60, 19.7)),
         "harbour-night": Shot(
             "Market Street at night", running(HARBOUR, "suburban", 3.13, 30, 22), CHASE
         ),
@@ -103,6 +103,8 @@ unless the caption says otherwise. [The world](world.md) describes what they sho
 """
 TAIL = """
 ## The cabs
+
+`python scripts/cab_pictures.py` takes this one.
 
 ![The stock cabs](pictures/cabs.webp)
 """

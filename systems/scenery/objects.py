@@ -156,9 +156,13 @@ def haul_truck(mesh: Mesh, _: int) -> None:
 def coal_loader(mesh: Mesh, _: int) -> None:
     """A bin that stands over the track, fed by a conveyor from a stockpile on the left."""
     cladding = Paint("#7f9488", pattern=Pattern.RIBBED)
-    for x in (-5, 5):
-        for y in (-2.25, 2.25):
-            mesh.box((x, y, 4), (0.5, 0.3, 11), YELLOW)
+    for y in (-2.25, 2.25):
+        for x in (-5, 0, 5):
+            mesh.box((x, y, 4), (0.9, 0.5, 11), YELLOW)
+        for x in (-5, 5):
+            mesh.tube((x, y, 0.5), (0, y, 9), 0.16, YELLOW, 4, caps=False)
+            mesh.tube((x, y, 6), (x, 2 * y, 9.5), 0.25, YELLOW, 4, caps=False)
+            mesh.box((x, 1.9 * y, 12), (0.6, 0.6, 5), YELLOW)
     _lathe(mesh, [(0.9, 6.9), (1.2, 8), (6.5, 13)], STEEL, 14)
     mesh.box((0, 0, 9.6), (11, 9, 0.5), STEEL)
     mesh.tube((0, 0, 13), (0, 0, 27), 6.5, CONCRETE, 16)
