@@ -7,13 +7,14 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 import esper
-from PIL import Image, ImageOps
+from PIL import Image
 
 from components.body import BodySpec, LiverySpec
 from components.problems import ContentError
 from components.steam import BunkerSpec
 from components.vehicle import PhysicsSpec, Vehicle
 from game.body_files import read_livery
+from game.formats.text import read_bytes
 from systems.bodies.design import Design, design_of
 from systems.bodies.elevation import HEIGHT_M, elevation
 from systems.bodies.livery import PRIMER, Dress, dress_of
@@ -25,9 +26,8 @@ from systems.core.app import App
 from systems.core.content import Content, beside
 from systems.core.journal import report
 from systems.render.models import Models
+from systems.render.pictures import PICTURE_SUFFIXES, decode_picture
 
-PICTURE_SUFFIXES = (".png", ".bmp", ".jpg")
-MAX_PICTURE_PX = 8192
 STAMP_S = 1.0
 
 
@@ -73,20 +73,10 @@ def _stamp(content: Content, file: str, model: str, _period: int) -> tuple[int, 
         return ()
 
 
-def read_side_picture(path: Path) -> Image.Image:
-    try:
-        with Image.open(path) as image:
-            if max(image.size) > MAX_PICTURE_PX:
-                raise ContentError(path, 0, f"has a side over the limit of {MAX_PICTURE_PX} pixels")
-            return ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise ContentError(path, 0, "is not a picture that can be read") from error
-
-
 def _own_picture(app: App, vehicle: Vehicle, px_per_m: float) -> Image.Image | None:
     path, source = picture_file(app.content, vehicle.file), f"{vehicle.file} side view"
     try:
-        picture = read_side_picture(path) if path else None
+        picture = decode_picture(read_bytes(path), str(path)) if path else None
     except ContentError as error:
         report(source, *error.problems)
         return None

@@ -15,8 +15,8 @@ from game.launch import launch
 from game.offscreen import offscreen_context, read_picture
 from game.setup import Setup
 from game.worlds import add_picture
-from systems.cab.drawn.lettering import font
 from systems.core.phases import Frame
+from systems.render.pictures import font
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))

@@ -4,19 +4,13 @@ from pathlib import Path
 
 from components.cab import MAX_PICTURE_SIDE
 from components.problems import Problem
-from game.formats.cab_pictures import (
-    CITS,
-    LAYOUTS,
-    MAX_ITEM_SIDE,
-    PICTURE_SUFFIXES,
-    CabFiles,
-    decode_picture,
-)
+from game.formats.cab_pictures import CITS, LAYOUTS, MAX_ITEM_SIDE, CabFiles
 from game.formats.cabs import CabReader
 from game.formats.cits import cit_section, make_item, read_cit
 from game.formats.text import read_bytes
 from systems.core.app import App
 from systems.core.content import content_key
+from systems.render.pictures import PICTURE_SUFFIXES, decode_picture
 
 
 def check(app: App, path: Path) -> list[Problem] | None:

@@ -1,71 +1,19 @@
 """The files that cabs are made from, as saved or as an editor has them, and their pictures."""
 
-import io
 import os
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
-import numpy as np
-from PIL import (
-    BmpImagePlugin,
-    Image,
-    ImageDraw,
-    ImageOps,
-    JpegImagePlugin,
-    PngImagePlugin,
-    WebPImagePlugin,
-)
+from PIL import Image, ImageDraw
 
-from components.cab import MAX_PICTURE_SIDE
 from components.problems import ContentError, Problem
 from game.formats.ini import MAX_INI_BYTES, IniSection, parse_ini
 from game.formats.text import read_bytes, read_text
 from systems.core.content import STOCK, Content, content_key
+from systems.render.pictures import PICTURE_SUFFIXES, decode_picture
 
 CITS, IMAGES, LAYOUTS = "cab items", "cab items/images", "cabs"
-PICTURE_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg", ".webp")
-# Named by their plug-ins, so that Pillow does not load the forty others in search of them.
-FORMATS = (
-    PngImagePlugin.PngImageFile.format,
-    BmpImagePlugin.BmpImageFile.format,
-    JpegImagePlugin.JpegImageFile.format,
-    WebPImagePlugin.WebPImageFile.format,
-)
 MAX_ITEM_SIDE = 2048
-KEY_TOLERANCE = 48  # JPEG does not keep a colour exactly
-
-
-def decode_picture(
-    data: bytes, file: str, max_side: int = MAX_PICTURE_SIDE, lazily: bool = False
-) -> Image.Image:
-    """RGBA, the right way up. In a picture without transparency, magenta stands for it.
-
-    `lazily` leaves a picture that is known to be sound undecoded until it is first drawn.
-    """
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            picture: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
-        if max(picture.size) > max_side:
-            sides = "{} by {}".format(*picture.size)
-            raise ContentError(file, 0, f"is {sides} pixels; the limit is {max_side} each way")
-        if lazily and picture.mode == "RGBA":
-            return picture
-        ImageOps.exif_transpose(picture, in_place=True)
-        if picture.mode.startswith("I"):  # 16-bit grey
-            picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-        keyed = not picture.has_transparency_data
-        picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
-    except Image.DecompressionBombError:
-        raise ContentError(file, 0, f"is over the limit of {max_side} pixels each way") from None
-    except (OSError, SyntaxError, ValueError):
-        raise ContentError(file, 0, "is not a whole PNG, BMP, JPEG or WebP picture") from None
-    if keyed:
-        pixels = np.array(picture)
-        red, green, blue = pixels[..., 0], pixels[..., 1], pixels[..., 2]
-        pixels[(np.minimum(red, blue) > 255 - KEY_TOLERANCE) & (green < KEY_TOLERANCE)] = 0
-        picture = Image.fromarray(pixels)
-    return picture
 
 
 def placeholder(size: tuple[int, int] = (96, 96)) -> Image.Image:

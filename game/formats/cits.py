@@ -9,14 +9,7 @@ from PIL import ImageColor
 from components.cab import MAX_FRAMES, CitSpec
 from components.problems import ContentError, Problem, raise_any
 from components.units import to_si
-from game.formats.cab_pictures import (
-    CITS,
-    IMAGES,
-    MAX_ITEM_SIDE,
-    PICTURE_SUFFIXES,
-    CabFiles,
-    placeholder,
-)
+from game.formats.cab_pictures import CITS, IMAGES, MAX_ITEM_SIDE, CabFiles, placeholder
 from game.formats.ini import Entry, IniSection
 from game.formats.specs import read_spec
 from game.formats.text import fold, suggest
@@ -25,6 +18,7 @@ from systems.cab.layout import Item, Row
 from systems.cab.sections import CIT_TYPES
 from systems.core.app import App
 from systems.core.content import content_key
+from systems.render.pictures import PICTURE_SUFFIXES
 
 SECTION = "cab item"
 COMMON_KEYS = ("type", "model", "label", "image", "frames", "width", "height", "style", "colour")

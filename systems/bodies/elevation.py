@@ -1,26 +1,18 @@
 """A body seen from its left side, drawn without OpenGL."""
 
-from functools import lru_cache
-
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from components.columns import Table
 from systems.bodies.livery import Dress
 from systems.bodies.mesh import COLOUR, JOINT, LAYER, NORMAL, PIVOT, POSITION, SLOT, UV, Mesh
 from systems.bodies.paints import SLOTS, Joint
-from systems.core.content import STOCK
 from systems.core.kernel import kernel
+from systems.render.pictures import font
 
 HEIGHT_M = 4.6  # of every picture
-FONT = STOCK / "fonts" / "IBMPlexSans-SemiBold.ttf"
 CAPITAL = 0.7  # the height of a capital, as a share of the font's size
 LIGHT = np.array([0.2, 0.72, 0.66])
-
-
-@lru_cache(maxsize=16)
-def font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(FONT, size)
 
 
 @kernel
@@ -81,7 +73,7 @@ def elevation(
     for mark in meshes[0].marks:
         if mark.kind in ("number", "lettering") and mark.facing[1] > 0:
             at = ((length_m / 2 - mark.at[0]) * scale, image.height - mark.at[2] * scale)
-            letters = font(max(2, round(mark.size_m / CAPITAL * scale)))
+            letters = font(round(mark.size_m / CAPITAL * scale))
             ink = dress.colours[SLOTS.index("ink")]
             ImageDraw.Draw(image).text(at, getattr(dress, mark.kind), ink, letters, "mm")
     return image.reduce(finer)

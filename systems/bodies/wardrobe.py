@@ -11,13 +11,14 @@ from PIL import Image, ImageDraw
 from components.body import MAX_DIGITS, MAX_LETTERS, LiverySpec
 from components.problems import AssetChanged, ContentError
 from components.vehicle import Car
-from systems.bodies.elevation import CAPITAL, font
+from systems.bodies.elevation import CAPITAL
 from systems.bodies.livery import PRIMER, Dress, dress_of
 from systems.bodies.paints import SLOTS
 from systems.bodies.roster import Roster
 from systems.core.app import App
 from systems.core.content import content_key
 from systems.core.journal import report
+from systems.render.pictures import font
 
 # The columns of a car's row after its colours, for each kind of writing
 LETTER_COLUMNS = {

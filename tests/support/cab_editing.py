@@ -2,8 +2,8 @@
 
 from PIL import Image
 
-from game.formats.cab_pictures import decode_picture
 from systems.core.content import STOCK
+from systems.render.pictures import decode_picture
 
 EDITOR = "shell.panels.screen"
 PHOTO_SIZE = (1280, 720)

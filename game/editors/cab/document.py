@@ -12,7 +12,7 @@ from game.cab_files import mapped_models
 from game.editors.draft import Draft, Files
 from game.formats.cab_defaults import EVERY_CAB, standard_cit
 from game.formats.cab_lines import REMOVED, Placing, format_points, parse_placing
-from game.formats.cab_pictures import CabFiles, decode_picture
+from game.formats.cab_pictures import CabFiles
 from game.formats.cabs import ITEMS, MAX_ITEMS, STANDARD, WINDOWS, WIPERS, CabReader
 from game.formats.cits import cit_file, cit_section, make_item, read_cit, with_entries
 from game.formats.ini import Entry, IniSection, remove_section, set_value
@@ -20,6 +20,7 @@ from game.formats.text import fold, read_bytes
 from game.formats.vehicles import load_vehicle
 from systems.cab.layout import Item, Layout, Wiper
 from systems.core.app import App
+from systems.render.pictures import decode_picture
 
 STOCK_WIDTH = 1920  # of the pictures that the library's sizes suit
 LARGEST_PHOTO = 2560  # a larger one is reduced, so that the cab loads quickly

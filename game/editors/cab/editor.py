@@ -17,7 +17,7 @@ from game.editors.cab.previews import Previews, draw_calibration, notches_of, sw
 from game.editors.draft import Draft
 from game.editors.vehicle.builder import TRIAL_ROUTE, TRIAL_TRAIN, trial_consist
 from game.formats.cab_lines import REMOVED
-from game.formats.cab_pictures import LAYOUTS, PICTURE_SUFFIXES
+from game.formats.cab_pictures import LAYOUTS
 from game.formats.cabs import ITEMS, STANDARD
 from game.formats.values import parse_number
 from game.setup import Setup
@@ -28,6 +28,7 @@ from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
 from game.shell.theme import em
 from systems.cab.layout import Item
+from systems.render.pictures import PICTURE_SUFFIXES
 
 SIDE_EM = 19.5
 PAGES = NEEDS, ITEM, GLASS = "Checklist", "Item", "Windows"

@@ -12,7 +12,6 @@ from game.editors.cab.new_cits import Bitmaps, cit_files, read_series
 from game.editors.cab.previews import Previews, draw_calibration, swept
 from game.editors.draft import Files
 from game.formats.cab_lines import Placing
-from game.formats.cab_pictures import PICTURE_SUFFIXES
 from game.formats.cits import cit_file, cit_types
 from game.formats.text import fold
 from game.shell import theme, widgets
@@ -20,6 +19,7 @@ from game.shell.panels import Panel
 from game.shell.pickers import FilePicker
 from game.shell.theme import em
 from systems.cab.layout import Item
+from systems.render.pictures import PICTURE_SUFFIXES
 
 PREVIEW_EM = 11.0
 

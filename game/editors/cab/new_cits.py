@@ -6,10 +6,11 @@ from pathlib import Path
 from components.cab import MAX_FRAMES
 from components.problems import ContentError
 from game.editors.draft import Files
-from game.formats.cab_pictures import IMAGES, MAX_ITEM_SIDE, decode_picture
+from game.formats.cab_pictures import IMAGES, MAX_ITEM_SIDE
 from game.formats.cits import SECTION, cit_file
 from game.formats.ini import set_value
 from game.formats.text import read_bytes
+from systems.render.pictures import decode_picture
 
 Bitmaps = list[tuple[str, bytes]]  # the ending and the bytes of each
 

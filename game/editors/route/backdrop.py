@@ -1,33 +1,24 @@
 """The scanned map under the track."""
 
-import io
 from pathlib import Path
 from typing import Any
 
-from components.problems import ContentError
 from game.editors.route.document import RouteDocument
 from game.formats.ini import remove_section, set_value
 from game.formats.route_source import leaves_folder
 from game.formats.text import read_bytes
 from game.formats.values import format_number
+from systems.render.pictures import FORMATS, PICTURE_SUFFIXES, open_picture
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp")
-MAX_PIXELS = 80_000_000
+SUFFIXES = (*PICTURE_SUFFIXES, ".gif", ".tif", ".tiff")
+MAX_SIDE = 65_535
 TEXTURE_PX = 4096
 FIRST_WIDTH_M = 8000.0  # until it is scaled
 
 
 def picture_of(data: bytes, file: str) -> tuple[Any, tuple[int, int]]:
     """A Pillow image small enough for a texture, and the size that it had."""
-    from PIL import Image, ImageOps
-
-    try:
-        picture: Any = Image.open(io.BytesIO(data))
-        if picture.width * picture.height > MAX_PIXELS:
-            raise ContentError(file, 0, f"has more than the limit of {MAX_PIXELS:,} pixels")
-        picture = ImageOps.exif_transpose(picture).convert("RGB")
-    except (Image.DecompressionBombError, OSError, SyntaxError, ValueError):
-        raise ContentError(file, 0, "is not a picture that can be read, or is too large") from None
+    picture = open_picture(data, file, MAX_SIDE, (*FORMATS, "GIF", "TIFF")).convert("RGB")
     size = picture.size
     picture.thumbnail((TEXTURE_PX, TEXTURE_PX))
     return picture, size

@@ -17,9 +17,9 @@ from game.formats.text import fold, read_bytes
 from game.formats.vehicles import TYPES_FOLDER, load_vehicle, merged_sections
 from systems.core.app import App
 from systems.core.content import Content
+from systems.render.pictures import PICTURE_SUFFIXES, decode_picture
 
 EDITOR = "vehicle"
-PICTURE_SUFFIXES = (".png", ".bmp", ".jpg", ".jpeg", ".webp")
 SOUND_SUFFIXES = (".wav", ".ogg", ".flac", ".mp3")
 MAX_SIDE_VIEW_PX = 2048
 
@@ -118,8 +118,6 @@ class Document:
 
     def set_side_view(self, path: Path | None) -> None:
         """Takes any picture as `ID-ext.png`; None goes back to the drawn view."""
-        from game.formats.cab_pictures import decode_picture
-
         names = self.side_view_names()
         files: Files = {name: None for name in names if self.draft.data(name)}
         if path:

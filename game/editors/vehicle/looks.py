@@ -13,7 +13,7 @@ from components.problems import ContentError
 from components.sound import SoundsSpec
 from components.vehicle import Vehicle
 from game.body_files import livery_names
-from game.editors.vehicle.document import PICTURE_SUFFIXES, SOUND_SUFFIXES
+from game.editors.vehicle.document import SOUND_SUFFIXES
 from game.editors.vehicle.pages import Pages
 from game.shell import theme, widgets
 from game.shell.dialogs import Chooser
@@ -22,6 +22,7 @@ from game.shell.shell import Shell
 from game.shell.theme import em, packed
 from systems.audio.library import NAMES
 from systems.core.content import STOCK
+from systems.render.pictures import PICTURE_SUFFIXES, decode_picture
 
 PX_PER_M = 26.0
 
@@ -60,7 +61,6 @@ class Looks:
             widgets.text(self._fault, theme.DANGER)
 
     def _paint(self, vehicle: Vehicle, own: tuple[str, bytes] | None) -> Any:
-        from game.formats.cab_pictures import decode_picture
         from game.side_views import side_view
 
         try:

@@ -8,8 +8,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from components.cab import CitSpec
-from systems.cab.drawn.lettering import font, write
+from systems.cab.drawn.lettering import write
 from systems.cab.drawn.relief import Relief, disc, polar, ring, rod
+from systems.render.pictures import font
 
 FACE = 0.415  # radius of the face, as a share of the dial's width
 NEEDLE_WIDTH = 0.16

@@ -1,21 +1,14 @@
 """Words on cab items."""
 
-from functools import lru_cache
 from math import floor
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from components.cab import Box
-from systems.core.content import STOCK
+from systems.render.pictures import font
 
-FONT = STOCK / "fonts" / "IBMPlexSans-SemiBold.ttf"
 LONGEST_TEXT = 60
 LINE_SPACING = 1.02
-
-
-@lru_cache(maxsize=64)
-def font(size: float) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(str(FONT), max(size, 2), layout_engine=ImageFont.Layout.BASIC)
 
 
 def write(
