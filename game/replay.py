@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from components.sessions import Beginning
 from components.world import Clock, Input, Recording
+from game.formats.saves import unpack_save
 from systems.core.app import App
 from systems.core.entities import resource, set_resource
 from systems.core.snapshot import Snapshot, state_hash, take_snapshot
@@ -33,19 +34,15 @@ def keep_beginning(app: App) -> None:
 
 @dataclass
 class Checkpoints:
-    """Snapshots of a world's own past, by tick, that shorten the way back to a moment of it."""
+    """Packed saves of a world's own past, by tick, that shorten the way back to a moment of it."""
 
     transient: ClassVar[bool] = True
-    by_tick: dict[int, Snapshot] = field(default_factory=dict)
+    by_tick: dict[int, bytes] = field(default_factory=dict)
 
-
-def take_checkpoint(app: App) -> Snapshot:
-    """Once there are too many, every other one is dropped."""
-    snapshot, kept = frozen_snapshot(app), resource(Checkpoints)
-    kept.by_tick[resource(Clock).ticks] = snapshot
-    if len(kept.by_tick) > MOST_CHECKPOINTS:
-        kept.by_tick = dict(sorted(kept.by_tick.items())[::2])
-    return snapshot
+    def keep(self, tick: int, packed: bytes) -> None:
+        """Once there are too many, every other one is dropped."""
+        kept = sorted({**self.by_tick, tick: packed}.items())  # a new dict: a thread calls this
+        self.by_tick = dict(kept[::2] if len(kept) > MOST_CHECKPOINTS else kept)
 
 
 class Replay:
@@ -74,7 +71,7 @@ class Replay:
 
         earlier = {at: past for at, past in self.checkpoints.by_tick.items() if at < tick}
         if earlier:
-            start = earlier[max(earlier)]
+            start = unpack_save(earlier[max(earlier)], "checkpoint")[0]
         else:
             start = Snapshot(json.loads(self.beginning.world), self.beginning.arrays)
         self.app = revive_like(self.original, start)

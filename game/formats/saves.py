@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -29,21 +30,41 @@ def is_save(path: Path) -> bool:
         return False
 
 
-def write_save(path: Path, snapshot: Snapshot, header: dict[str, Any]) -> None:
+def pack_save(snapshot: Snapshot, header: dict[str, Any]) -> bytes:
     """`header` holds what is needed before a world exists: its mods, folders and title."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_HEADER, json.dumps({"version": SAVE_VERSION, **header}))
-        archive.writestr("world.json", json.dumps(snapshot.data, separators=(",", ":")))
+        with archive.open("world.json", "w") as member:
+            for piece in _json_pieces(snapshot.data):
+                member.write(piece.encode())
         for key, array in snapshot.arrays.items():
             with archive.open(f"arrays/{key}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
-    write_atomic(path, packed.getvalue())
+    return packed.getvalue()
+
+
+def _json_pieces(world: dict[str, Any]) -> Iterator[str]:
+    """An entity at a time: one call of `json.dumps` would stop the game's thread throughout."""
+    dumps = json.JSONEncoder(separators=(",", ":")).encode
+    yield dumps({key: part for key, part in world.items() if key != "entities"})[:-1]
+    yield ',"entities":{'
+    for index, (entity, records) in enumerate(world["entities"].items()):
+        yield f"{',' * bool(index)}{dumps(entity)}:{dumps(records)}"
+    yield "}}"
+
+
+def write_save(path: Path, snapshot: Snapshot, header: dict[str, Any]) -> None:
+    write_atomic(path, pack_save(snapshot, header))
 
 
 def read_save(path: Path) -> tuple[Snapshot, dict[str, Any]]:
+    return unpack_save(read_bytes(path, MAX_SAVE_BYTES), path)
+
+
+def unpack_save(packed: bytes, path: Path | str) -> tuple[Snapshot, dict[str, Any]]:
     try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path, MAX_SAVE_BYTES))) as archive:
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             if _HEADER not in archive.namelist():
                 raise ContentError(path, 0, "is a zip file, but not a saved game")
             if sum(member.file_size for member in archive.infolist()) > MAX_SAVE_BYTES:
@@ -70,5 +91,5 @@ def _parsed(data: bytes) -> Any:
     return json.loads(data)
 
 
-def damaged(path: Path, error: Exception) -> ContentError:
+def damaged(path: Path | str, error: Exception) -> ContentError:
     return ContentError(path, 0, f"this saved game is damaged and cannot be opened ({error})")

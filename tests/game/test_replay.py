@@ -6,8 +6,9 @@ import pytest
 
 from components.problems import ContentSwapped
 from components.world import Clock
+from game.formats.saves import pack_save
 from game.launch import launch
-from game.replay import MOST_CHECKPOINTS, Checkpoints, Replay, take_checkpoint
+from game.replay import MOST_CHECKPOINTS, Checkpoints, Replay, frozen_snapshot
 from game.saving import open_save, save_game
 from game.screens.railway.autosave import EVERY_S, LEAST_GAP_S, Autosave, autosave_file
 from game.setup import Setup
@@ -26,6 +27,11 @@ def drive(app, after_each=lambda: None):
         app.set(*move)
         after_each()
     return states
+
+
+def take_checkpoint(app):
+    packed = pack_save(frozen_snapshot(app), {})
+    resource(Checkpoints).keep(resource(Clock).ticks, packed)
 
 
 def light_engine():

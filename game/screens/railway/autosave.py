@@ -1,13 +1,16 @@
 """Saves the player's drive every two minutes, and keeps the checkpoints that a retry needs."""
 
 import datetime
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 
 from components.world import TICK_S, Clock
-from game.formats.saves import SAVE_SUFFIX, write_save
+from game.formats.saves import SAVE_SUFFIX, pack_save
+from game.formats.text import write_atomic
 from game.home import user_folder
-from game.replay import take_checkpoint
+from game.replay import Checkpoints, frozen_snapshot
 from game.saving import save_header
 from game.screens import previous
 from game.setup import Setup
@@ -16,6 +19,7 @@ from game.shell.dialogs import Answers, Message
 from game.shell.shell import Shell
 from systems.core.app import App
 from systems.core.entities import resource
+from systems.core.snapshot import Snapshot
 
 EVERY_S = 120.0  # of the game's time
 LEAST_GAP_S = 15.0  # of real time, however fast the game's runs
@@ -23,6 +27,11 @@ LEAST_GAP_S = 15.0  # of real time, however fast the game's runs
 
 def autosave_file() -> Path:
     return user_folder() / "saves" / f"Autosave{SAVE_SUFFIX}"
+
+
+def _write(snapshot: Snapshot, header: dict[str, object], keep: Callable[[bytes], None]) -> None:
+    keep(packed := pack_save(snapshot, header))
+    write_atomic(autosave_file(), packed)
 
 
 class Autosave:
@@ -50,8 +59,8 @@ class Autosave:
         due = (tick - self._saved_tick) * TICK_S >= EVERY_S and self._waited_s >= LEAST_GAP_S
         if due and not self._writing:
             self._saved_tick, self._waited_s = tick, 0.0
-            saved = take_checkpoint(app), save_header()
-            self._writing = self._writer.submit(write_save, autosave_file(), *saved)
+            keep = partial(resource(Checkpoints).keep, tick)
+            self._writing = self._writer.submit(_write, frozen_snapshot(app), save_header(), keep)
 
     def finish(self) -> None:
         """A drive that was left in good order is The Previous Situation, and needs no other."""
