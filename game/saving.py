@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import esper
+import numpy as np
 
+from components.columns import Columns
 from components.mods import Mods
+from components.motion import Motion
 from components.problems import ContentError, Problem
 from components.train import Train
+from components.vehicle import Load, PhysicsSpec
 from components.world import Clock, Origin, Player, Weather
 from game.formats.saves import damaged, read_save, write_save
 from game.formats.situation import Situation, format_situation
@@ -19,6 +23,8 @@ from systems.core.entities import resource
 from systems.core.journal import report
 from systems.core.snapshot import Snapshot, restore_snapshot, take_snapshot
 from systems.train.formation import end_of
+
+MAX_FIGURE = 1e100  # products of greater ones overflow
 
 
 def save_game(app: App, path: Path) -> None:
@@ -35,9 +41,22 @@ def open_save(path: Path, folders: Iterable[Path] = (), mods: Iterable[str] = ()
     snapshot, header = read_save(path)
     try:
         saved_with = [Path(folder) for folder in header["folders"] if Path(folder).is_dir()]
-        return revive(snapshot, [*saved_with, *folders], mods, str(path))
+        app = revive(snapshot, [*saved_with, *folders], mods, str(path))
+        _check_cars()
+        return app
     except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
         raise damaged(path, error) from error
+
+
+def _check_cars() -> None:
+    """A save can be edited, and one impossible figure would make the whole world NaN."""
+    for _, (physics, load, motion) in esper.get_components(PhysicsSpec, Load, Motion):
+        if not all(0 < kg < MAX_FIGURE for kg in (physics.mass_kg + load.kg, motion.mass_kg)):
+            raise ValueError("a car has an impossible mass")
+    for kind, table in resource(Columns).tables.items():
+        cells = np.abs(table.view(np.float64))
+        if np.any((cells > MAX_FIGURE) & np.isfinite(cells)):
+            raise ValueError(f"a car's {kind.__name__} has an impossible figure")
 
 
 def revive(

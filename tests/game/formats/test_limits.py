@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from components.problems import ContentError
+from game.formats.saves import read_save, write_save
 from tests.support.samples import ROUTE, SAVE, understood, write_samples
 
 
@@ -39,6 +40,16 @@ def test_the_refusal_names_the_limit(home, limit):
     (home / name).write_bytes(make())
     with pytest.raises(ContentError, match=f"limit (of|is) {limit}"):
         understood(home, name)
+
+
+def test_a_save_edited_to_an_impossible_mass_is_refused(write, cli):
+    save = write("heavy.save", "")
+    cli("run", "--route", "test-track", "--train", "light-engine", "--for", 1, "--save", save)
+    snapshot, header = read_save(save)
+    records = [record for some in snapshot.data["entities"].values() for record in some]
+    next(record for record in records if record["$"] == "Motion")["cells"]["mass_kg"] = 1e308
+    write_save(save, snapshot, header)
+    assert "damaged and cannot be opened (a car has an impossible mass)" in cli("run", save).stderr
 
 
 @pytest.mark.parametrize("line", [0, 2, 3])
