@@ -21,6 +21,7 @@ from game.saving import open_save
 from game.setup import DEFAULT_ROUTE, DEFAULT_TRAIN, Setup
 from game.trains import plan_train
 from game.worlds import new_app
+from systems.consist.shunting import secure
 from systems.core.app import App
 from systems.core.content import Content
 from systems.core.entities import resource, set_resource
@@ -135,6 +136,8 @@ def explore(app: App, setup: Setup) -> None:
         raise ContentError("", 0, str(error)) from None
     esper.component_for_entity(train, Train).max_speed_mps = plan.max_speed_mps
     set_resource(replace(resource(Player), train=train))
+    if not (setup.speed_mps or esper.component_for_entity(train, Train).cab):
+        secure(train)  # it has no independent brake to stand on
     origin = resource(Origin)
     origin.train, origin.timetable = plan.file, setup.timetable
     if setup.timetable:

@@ -34,14 +34,20 @@ def uncouple(count: int) -> int:
     standing = abs(speed_of(entity)) <= SECURING_MPS
     parted = split_train(entity, count)
     cars = esper.component_for_entity(parted, Train).cars
-    for car in cars * standing:  # on a grade they would run in again before their air brakes bit
+    if standing:  # on a grade they would run in again before their air brakes bit
+        secure(parted)
+    text = f"Uncoupled {len(cars)} car{'s' * (len(cars) > 1)}{', with handbrakes on' * standing}"
+    notify("uncoupled", text, entity, km_of(entity))
+    return parted
+
+
+def secure(train: int) -> None:
+    """Winds on every handbrake, until an engine fetches the cars."""
+    for car in esper.component_for_entity(train, Train).cars:
         brake = esper.component_for_entity(car, AirBrake)
         if not brake.handbrake:
             brake.handbrake = 1.0
             esper.add_component(car, Secured())
-    text = f"Uncoupled {len(cars)} car{'s' * (len(cars) > 1)}{', with handbrakes on' * standing}"
-    notify("uncoupled", text, entity, km_of(entity))
-    return parted
 
 
 def _release_secured(train: int) -> None:

@@ -228,3 +228,13 @@ def test_the_ruling_grade_is_averaged_over_the_trains_length():
     assert ruling_grade(route, 200) == pytest.approx(0.02)
     assert ruling_grade(route, 1000) == pytest.approx(0.01, rel=0.02)
     assert ruling_grade(route, 200, -1) == 0
+
+
+def test_a_train_with_no_engine_starts_on_its_handbrakes():
+    app = launch(Setup(route="gladstone-moura", train="hopper", km=66))
+    assert abs(part(Motion).grade) > 0.005
+    app.tick(400)
+    assert abs(app.read("speed")) < 0.01
+    app.set("handbrake", 0)
+    app.tick(400)
+    assert abs(app.read("speed")) > 0.5
