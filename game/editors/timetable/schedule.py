@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,7 @@ ALLOWANCE = 1.06  # on the running time, for a driver who is not a machine
 ROUNDED_TO_S = 30.0
 UNCOUPLING_S = 120.0
 CLEARANCE_S = 20.0  # between one train's leaving a section and the next one's entering it
+APART_S = 300.0  # between two conflicts of one pair of trains
 MOST_POINTS = 160  # of a line, besides its stops
 NEARBY_KM = 3.0
 
@@ -108,18 +110,31 @@ def conflicts(layout: Layout, paths: list[Path]) -> list[Finding]:
         for section, from_s, until_s in path.held:
             if not any(layout.sections[section].beside or ()):
                 by_section[section].append((from_s, until_s, number))
-    first: dict[tuple[int, int], tuple[float, int]] = {}
+    clashes: dict[tuple[int, int], list[tuple[float, float, int]]] = defaultdict(list)
     for section, uses in by_section.items():
         there: list[tuple[float, int]] = []
         for from_s, until_s, number in sorted(uses):
             there = [use for use in there if use[0] + CLEARANCE_S > from_s and use[1] != number]
-            for _, other in there:
+            for left_s, other in there:
                 if not any(section in paths[n].journey.choices for n in (number, other)):
                     pair = min(number, other), max(number, other)
-                    first[pair] = min(first.get(pair, (math.inf, 0)), (from_s, section))
+                    clashes[pair].append((from_s, min(until_s, left_s + CLEARANCE_S), section))
             there = [*there[-8:], (until_s, number)]
-    found = (_conflict(layout, paths[a], paths[b], *when) for (a, b), when in first.items())
+    found = (
+        _conflict(layout, paths[a], paths[b], *when)
+        for (a, b), spells in clashes.items()
+        for when in _beginnings(spells)
+    )
     return sorted(found, key=lambda finding: finding.time_s)
+
+
+def _beginnings(spells: list[tuple[float, float, int]]) -> Iterator[tuple[float, int]]:
+    """A train that runs on another's heels through section after section is one conflict."""
+    ended_s = -math.inf
+    for from_s, until_s, section in sorted(spells):
+        if from_s > ended_s + APART_S:
+            yield from_s, section
+        ended_s = max(ended_s, until_s)
 
 
 def _conflict(layout: Layout, one: Path, other: Path, time_s: float, number: int) -> Finding:

@@ -163,6 +163,14 @@ def test_trains_conflict_on_single_line_until_one_waits_in_a_loop():
     assert activity.findings == []
 
 
+def test_two_trains_that_meet_twice_have_two_conflicts():
+    activity = document(CROSSING, "gladstone-moura/mine.activity")
+    for number, home in enumerate(("Clarke", "Mount Rainbow")):
+        activity.set_orders(number, [*activity.trains[number].orders, Order("stop", home)])
+    first, second = activity.findings
+    assert second.time_s > first.time_s + 600
+
+
 def test_on_double_line_only_overtaking_is_a_conflict():
     text = CROSSING.replace("Clarke", "Ropewalk").replace("Mount Rainbow", "Riverside")
     assert document(text).findings == []
