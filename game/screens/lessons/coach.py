@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 from game.formats.lessons import KEY_MARK, Lesson
 from game.lessons import LessonRun, list_lessons, record_finished
 from game.screens.displays import track_monitor
+from game.screens.displays.hud import BAR_EM, MARGIN_EM
 from game.shell import theme, widgets
 from game.shell.panels import Panel
 from game.shell.shell import Shell
@@ -37,6 +38,7 @@ class Coach(Panel):
     closable = False
     flags = (
         imgui.WindowFlags_.no_focus_on_appearing
+        | imgui.WindowFlags_.no_move
         | imgui.WindowFlags_.no_nav
         | imgui.WindowFlags_.no_title_bar
     )
@@ -53,13 +55,11 @@ class Coach(Panel):
             record_finished(self.run.lesson)
 
     def draw(self) -> None:
-        top = imgui.get_main_viewport().work_pos.y + em(0.6)
-        if imgui.get_window_pos().y < top:  # it may first appear before the menu bar does
-            imgui.set_window_pos((imgui.get_window_pos().x, top))
+        area, monitor = imgui.get_main_viewport(), "track monitor" in self.shell.settings.displays
+        left = area.work_size.x - imgui.get_window_width() - em(MARGIN_EM)
+        top = em(BAR_EM + MARGIN_EM + (track_monitor.HEIGHT + 0.35) * monitor)
+        imgui.set_window_pos((round(left), round(top)))
         self._lesson()
-        # It stands in the track monitor's place, and must not leave a strip of that showing.
-        imgui.set_cursor_pos_y(em(track_monitor.HEIGHT) - imgui.get_style().window_padding.y)
-        imgui.dummy((0, 0))
 
     def _lesson(self) -> None:
         run, cab = self.run, player_cab()
