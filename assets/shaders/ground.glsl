@@ -2,9 +2,8 @@
 // out water and crops, and SUNNY the headlight.
 #include "surface.glsl"
 
-// Without FINE a pixel reads the noise only once, so near by the broad patches come from vertices.
-#if defined(FINE) || defined(FAR)
-#define PIXEL_PATCHES
+// Without FINE the broad patches come from the vertices, so a pixel reads the noise once at most.
+#ifdef FINE
 VARYING vec2 green_woods;
 #else
 VARYING vec3 growth;
@@ -61,11 +60,14 @@ void main() {
     soil = mix(soil * (1.0 - 0.35 * WET), SNOWFIELD, SNOW * (0.9 - 0.7 * steep));
     // The noise fades with distance, where its repeats would show, and on paving.
     float grain = (1.0 - 0.65 * ramp(40.0, 260.0, length(at))) * (1.0 - 0.75 * ramp(-0.62, -0.8, land.w));
+#ifndef FINE
+    grain *= ramp(220.0, 130.0, length(at));  // FAR takes over beyond
+#endif
     earth = vec4(soil, grain);
-#ifdef PIXEL_PATCHES
+#ifdef FINE
     green_woods = vec2(shape.w, land.x);
 #else
-    vec4 broad = textureLod(noise_map, (place + EYE.xy) / 512.0, 2.0);
+    vec4 broad = textureLod(noise_map, (place + EYE.xy) / 512.0, 2.0 + 3.0 * ramp(300.0, 2000.0, length(place)));
     growth = growing(broad, shape.w, land.x, length(place));
     cover.z -= 0.75 * (broad.g - 0.5);
 #endif
@@ -89,7 +91,7 @@ vec3 crop(vec2 plots) {
 void main() {
     vec2 world = position.xy + EYE.xy;
     float bare = cover.z;
-#ifdef PIXEL_PATCHES
+#ifdef FINE
     float range = length(position.xy);
     vec4 broad = texture(noise_map, world / 512.0, 0.5 * SHARPER);
     vec3 albedo = growing(broad, green_woods.x, green_woods.y, range);
@@ -102,7 +104,7 @@ void main() {
     albedo = cover.x > 0.47 ? crop(plots) : albedo;
 #endif
 #ifdef FAR
-    albedo = mix(albedo, earth.rgb, ramp(0.3, 0.55, bare));
+    albedo = mix(albedo, earth.rgb, ramp(0.36, 0.5, bare));
 #else
     vec2 close = world / 16.0;
 #ifdef FINE
@@ -111,7 +113,7 @@ void main() {
     vec4 fine = (texture(noise_map, close, SHARPER) - 0.5) * earth.a;
     albedo *= 1.0 + fine.g * vec3(1.15, 0.6, 0.5) * (1.0 - SNOW);
     float strata = abs(fract(0.55 * (position.z + EYE.z) + 0.5 * fine.g + 0.3 * fine.b + 1.5 * bare) - 0.5) - 0.25;
-    vec3 soil = earth.rgb * (1.0 + 0.5 * fine.a + cover.w * (1.15 * strata + 0.3 * fine.b));
+    vec3 soil = earth.rgb * (1.0 + 0.5 * fine.a + cover.w * (1.15 * strata * earth.a + 0.3 * fine.b));
     albedo = mix(albedo, soil, ramp(0.36, 0.5, bare - 0.5 * (fine.g + fine.r)));
     albedo *= 1.0 + fine.r * (1.5 - 0.6 * cover.w - 0.9 * SNOW);
 #endif

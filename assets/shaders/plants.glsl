@@ -70,7 +70,7 @@ flat in float thinned;
 out vec4 colour;
 
 void main() {
-    vec4 texel = texture(plant_map, uv, -0.3);
+    vec4 texel = texture(plant_map, uv);
 #ifndef SHADOW_PASS
     if (texel.r < thinned) discard;
 #endif

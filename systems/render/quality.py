@@ -21,7 +21,7 @@ class Preset:
 PRESETS = {
     preset.name: preset
     for preset in (
-        Preset("low", 0, 0, 0, 64, 900.0, 70.0, 70.0, 0.6, 700),
+        Preset("low", 0, 0, 0, 56, 770.0, 70.0, 70.0, 0.55, 700),
         Preset("medium", 1, 2, 1024, 96, 1400.0, 130.0, 120.0, 0.8, 2000),
         Preset("high", 2, 4, 2048, 128, 1900.0, 220.0, 190.0, 1.0, 4000),
     )

@@ -19,6 +19,7 @@ FILES = {
     "plant_map": "scenery/plants.png",
 }
 SMALLEST_MIPMAP = {FILES["plant_map"]: 5}  # in smaller ones a plant's picture bleeds into the next
+CHEAPEST = {"plant_map": moderngl.NEAREST_MIPMAP_NEAREST}  # on `low` their edges are hard anyway
 COVER_PX = 256
 MAX_SIDE_PX = 4096
 ANISOTROPY = 8.0
@@ -49,7 +50,7 @@ class Textures:
         for sampler, texture in self._textures.items():
             if preset is not self._preset:
                 blended = moderngl.LINEAR_MIPMAP_LINEAR
-                cheap = moderngl.LINEAR_MIPMAP_NEAREST
+                cheap = CHEAPEST.get(sampler, moderngl.LINEAR_MIPMAP_NEAREST)
                 texture.filter = (blended if preset.detail else cheap, moderngl.LINEAR)
                 texture.anisotropy = 1.0 if self._software else ANISOTROPY
             texture.use(UNITS[sampler])

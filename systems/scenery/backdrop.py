@@ -124,7 +124,7 @@ class Backdrop:
         lush = found[:, _GREEN] + 0.2 * (size - 0.5) > LUSH
         plants = np.empty((len(feet), sprites.COLUMNS))
         steepness = np.hypot(found[:, 1], found[:, 2])
-        plants[:, :4] = feet - np.outer(0.5 + steepness * 9 + 2 * self._level, (0, 0, 1, 1))
+        plants[:, :4] = feet - np.outer(0.5 + steepness * 9 + 4 * self._level, (0, 0, 1, 1))
         alone = found[:, _WOODS] < 0.35
         cell = sprites.cell_of
         trees = np.where(lush, cell("broadleaf", look), cell("gum", look))

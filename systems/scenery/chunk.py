@@ -62,9 +62,10 @@ class Chunk:
         self.models: list[Prop] = []
         self.lamps: list[list[float]] = []
         self.placed: list[Prop] = []  # what belongs here, whether or not entities stand for it
-        self.built = self.near = False
+        self.built = self.near = self.inland = False
         self._works = Works()
         self.gates = self._works.gates
+        self._fixed = NOTHING  # the works that show from far off
         self._lettered = -1
         self.steps: Iterator[None] | None = self._build()
 
@@ -73,13 +74,13 @@ class Chunk:
         site = self._site = Site(setting.land, self.host, setting.preset.detail)
         ground = site.ground_vertices()
         content = [(context.buffer(ground), "2f " + surface.FORMAT, "in_place", *surface.NAMES)]
-        name = "inland" if surface.is_inland(ground[..., 2:]) else "ground"
-        self.parts[name] = Drawable(content, context.buffer(grid_indexes(*ground.shape[:2])))
+        self.inland = surface.is_inland(ground[..., 2:])
+        self.parts["ground"] = Drawable(content, context.buffer(grid_indexes(*ground.shape[:2])))
         yield
         beds = np.concatenate([trackwork.ballast(site, segment) for segment in site.tracks])
         self.parts["ballast"] = Drawable([(context.buffer(beds), *trackwork.BALLAST_FORMAT)])
         yield from build_works(site, works, setting.imperial, setting.wired)
-        self._solid("works", works.solids.vertices())
+        self._fixed = works.solids.vertices()
         self.lamps = (np.reshape(works.lamps, (-1, 3)) + self.origin).tolist()
         wires = np.concatenate([np.zeros((0, 2, 4), np.float32), *works.wires])
         if len(wires):
@@ -89,16 +90,19 @@ class Chunk:
         kinds, taken = setting.catalogue.kinds, setting.landmarks.ground_near(self.origin, 250.0)
         self.placed = scatter(site, kinds, setting.seed, setting.preset.density, taken)
         yield
-        self._show([prop for prop in self.placed if not kinds[prop.kind].small], "")
+        self._show([prop for prop in self.placed if not kinds[prop.kind].small], "", self._fixed)
         self.built = True
 
     def come_near(self, props: list[Prop]) -> Iterator[None]:
         """Adds the small things. `props` are the pool's entities, which the scenery now follows."""
         site, kinds = self._site, self._setting.catalogue.kinds
         large = [prop for prop in self.placed[len(props) :] if not kinds[prop.kind].small]
-        self._show([prop for prop in props if not kinds[prop.kind].small] + large, "")
-        self._show([prop for prop in props if kinds[prop.kind].small], "small ")
-        self._solid("details", self._works.details.vertices())
+        self._show([prop for prop in props if not kinds[prop.kind].small] + large, "", self._fixed)
+        self._show(
+            [prop for prop in props if kinds[prop.kind].small],
+            "small ",
+            self._works.details.vertices(),
+        )
         yield
         rails = [rail for segment in site.tracks for rail in trackwork.rails(site, segment)]
         self._solid("rails", np.concatenate([NOTHING, *rails]))
@@ -106,7 +110,7 @@ class Chunk:
         self._plants("grass", tufts(site, self._setting.seed))
 
     def go_far(self) -> None:
-        for name in ("small plants", "small things", "details", "rails", "grass", "boards"):
+        for name in ("small plants", "small things", "rails", "grass", "boards"):
             self.parts.pop(name, None)
         self.near, self.steps, self._lettered = False, None, -1
 
@@ -117,12 +121,12 @@ class Chunk:
             faces = [_lettered(board, signs) for board in self._works.boards]
             self._solid("boards", np.concatenate([NOTHING, *faces]))
 
-    def _show(self, props: list[Prop], prefix: str) -> None:
+    def _show(self, props: list[Prop], prefix: str, works: Vertices) -> None:
         batch = self._setting.catalogue.batch(props, self.origin)
         plants = batch.plant_rows()
         plants[:, sprites.COARSE_Z] = self._site.coarse_heights(plants[:, :2])
         self._plants(prefix + "plants", plants)
-        self._solid(prefix + "things", batch.vertices())
+        self._solid(prefix + "things", np.concatenate([works, batch.vertices()]))
         if not prefix:  # copies, since the pool will take its own back
             self.models = [replace(prop) for prop in batch.models]
 

@@ -18,11 +18,20 @@ from systems.scenery.terrain import blend_range
 TRACK_M = 70.0  # the radius of a sphere that holds a chunk's own tracks
 RAIL_SINKING = 5.0  # a rail is out of sight a small part of the way through its fading
 WIRE_REACH_M = 330.0
+DETAIL_REACH_M = 220.0  # of the ground on `low`; as in `ground.glsl`
 LAMP_HALO, LAMP_HALO_M = (0.9, 0.66, 0.36), 0.8
 HALF_CHUNK_M = 50.0 + GLANCE_M
 ON_TRACK = ("rails", "ballast", "grass", "boards")
 ALWAYS = (-2.0, -1.0)
 Sighting = tuple[Chunk, float, bool]  # its range, and whether its track may show
+Parts = list[tuple[Drawable, list[float]]]  # each with its origin
+
+
+def _draw_parts(view: View, program: Any, parts: Parts) -> None:
+    offset, (eye_x, eye_y, eye_z) = program["offset"], view.eye.tolist()
+    for part, (x, y, z) in parts:
+        offset.value = x - eye_x, y - eye_y, z - eye_z
+        part.draw(program)
 
 
 class LinePasses:
@@ -39,8 +48,8 @@ class LinePasses:
             if wide and range_m < view.preset.line_reach_m + HALF_CHUNK_M
         ]
 
-    def _parts(self, view: View, name: str, reach_m: float) -> list[tuple[Drawable, list[float]]]:
-        """The parts of a name that may be in sight, nearest first, each with its origin."""
+    def _parts(self, view: View, name: str, reach_m: float) -> Parts:
+        """The parts of a name that may be in sight, nearest first."""
         near = [
             chunk
             for chunk, range_m, track in view.kept(self._in_sight)
@@ -52,10 +61,7 @@ class LinePasses:
 
     def _draw(self, view: View, program: Any, name: str, reach_m: float = np.inf) -> None:
         if parts := view.kept(self._parts, name, reach_m):
-            offset, (eye_x, eye_y, eye_z) = program["offset"], view.eye.tolist()
-            for part, (x, y, z) in parts:
-                offset.value = x - eye_x, y - eye_y, z - eye_z
-                part.draw(program)
+            _draw_parts(view, program, parts)
 
     def _models(self, view: View) -> list[Prop]:
         return [prop for chunk, _, _ in view.kept(self._in_sight) for prop in chunk.models]
@@ -73,10 +79,8 @@ class LinePasses:
         program = solid_program(view, fade_m=(0.75 * rail_m, (0.75 + RAIL_SINKING) * rail_m))
         self._draw(view, program, "rails", rail_m)
         set_uniform(program, "fade", sinking_m)
-        self._draw(view, program, "details", small_m)
         self._draw(view, program, "small things", small_m)
         set_uniform(program, "fade", far_m)
-        self._draw(view, program, "works")
         self._draw(view, program, "things")
         if view.kept(self._parts, "boards", small_m):
             program = solid_program(view, view.stage.signs.texture, sinking_m)
@@ -91,9 +95,18 @@ class LinePasses:
             set_uniform(program, "gauge", self._surroundings.setting.land.route.gauge_m)
             set_uniform(program, "reach", (view.preset.rail_reach_m, view.preset.line_reach_m))
             self._draw(view, program, "ballast")
-        for name in ("inland", "ground"):
-            program = ground_program(view, blend_range(view.preset), False, name == "inland")
-            self._draw(view, program, name)
+        for (far, inland), parts in view.kept(self._grounds).items():
+            _draw_parts(view, ground_program(view, blend_range(view.preset), far, inland), parts)
+
+    def _grounds(self, view: View) -> dict[tuple[bool, bool], Parts]:
+        """By whether they are too far off for detail, and whether they are inland."""
+        found: dict[tuple[bool, bool], Parts] = {}
+        for chunk, range_m, _ in view.kept(self._in_sight):
+            if part := chunk.parts.get("ground"):
+                far = not view.preset.detail and range_m > DETAIL_REACH_M + HALF_CHUNK_M
+                key = far, chunk.inland and not far
+                found.setdefault(key, []).append((part, chunk.origin.tolist()))
+        return found
 
     def plants(self, view: View) -> None:
         preset = view.preset

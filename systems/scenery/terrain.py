@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from components.view import Camera
+from systems.core.entities import resource
 from systems.render.drawable import Drawable
 from systems.render.mesh import grid_indexes
 from systems.render.quality import Preset
@@ -115,10 +117,14 @@ class Level:
                 self.backdrop.show(seen)
         return self._count
 
+    def _is_far(self, view: View) -> bool:
+        """From beside the line, even the finest level shows only beyond the line's own ground."""
+        return self._level > 0 or not (view.preset.detail or resource(Camera).mode == "free")
+
     def draw(self, view: View) -> None:
         if view.kept(self._choose_cells):
             blend_m = blend_range(self._preset, self._level)
-            program = s.ground_program(view, blend_m, self._level > 0, inland=False)
+            program = s.ground_program(view, blend_m, self._is_far(view), inland=False)
             set_uniform(program, "offset", view.offset(self.origin))
             self._ground.draw(program, self._count)
 

@@ -25,7 +25,7 @@ mine = mine, 500, 200, 300, 300
 horn = horn.wav
 """
 PLATE = "[cab item]\ntype = light\nmodel = engine_running\nimage = {}\n"
-FLAT = "#ifdef VERTEX\nin vec2 in_corner;\nvoid main() { gl_Position = vec4(in_corner, 1, 1); }\n\
+FLAT = "#ifdef VERTEX\nin vec3 in_ray;\nvoid main() { gl_Position = vec4(in_ray.xy, 0.3, 0.3); }\n\
 #endif\n#ifdef FRAGMENT\nout vec4 colour;\nvoid main() { colour = vec4(0, 1, 1, 1); }\n#endif\n"
 
 
