@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from components.problems import ContentError
@@ -83,6 +84,17 @@ class Draft:
     @property
     def unsaved(self) -> Files:
         return {name: new for name, new in self.files.items() if new != self._original(name, new)}
+
+    def put_by_outside_changes(self) -> list[Path]:
+        """Copies each file that a save would replace, if another program has changed it since."""
+        copies = []
+        for name, new in self.unsaved.items():
+            path, seen = path_in(user_folder(), name), self._original(name, new)
+            if path.is_file() and not _holds(path, seen):
+                copy = f"{path.stem} {datetime.now():%Y-%m-%d %H.%M.%S}{path.suffix}"
+                copies.append(_recovery_folder() / "replaced" / copy)
+                write_atomic(copies[-1], read_bytes(path))
+        return copies
 
     def save(self) -> list[Path]:
         written = self.write_to(user_folder())
@@ -169,6 +181,13 @@ def path_in(folder: Path, name: str) -> Path:
     for part in parts:
         folder = child(folder, part) or folder / part
     return folder
+
+
+def _holds(path: Path, data: str | bytes | None) -> bool:
+    try:
+        return data == (read_text if isinstance(data, str) else read_bytes)(path)
+    except ContentError:
+        return False
 
 
 def _recovery_folder() -> Path:

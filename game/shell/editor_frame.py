@@ -119,6 +119,9 @@ class Editor(Panel):
 
     def save(self) -> None:
         self.before_save()
+        for copy in self.draft.put_by_outside_changes():
+            words = f"This file was also changed outside the editor. That version is kept as {copy}"
+            self.shell.toast(words, theme.WARNING)
         written = self.draft.save()
         self._unsaved = (-1, False)
         self.saved()

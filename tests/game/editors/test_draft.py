@@ -29,6 +29,14 @@ def test_stock_content_is_edited_as_a_copy_and_undo_goes_back_past_a_save(draft,
     assert draft.unsaved == {}
 
 
+def test_a_change_made_meanwhile_in_a_text_editor_is_not_lost(draft, write):
+    write(FILE, "first\r\n")
+    draft.change({FILE: "from the builder"})
+    assert draft.put_by_outside_changes() == []
+    write(FILE, "from a text editor")
+    assert [copy.read_text() for copy in draft.put_by_outside_changes()] == ["from a text editor"]
+
+
 def test_a_drag_is_one_step_of_undo(draft):
     for text in "abc":
         draft.change({"notes.txt": text}, gesture="drag")
