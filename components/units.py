@@ -62,3 +62,9 @@ def to_si(value: float, unit: str, like: str = "") -> float:
 
 def from_si(value: float, unit: str) -> float:
     return value / to_si(1.0, unit) if unit else value
+
+
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10, 20... that is at least `least`, to mark a scale by."""
+    decade = 10.0 ** math.floor(math.log10(least))
+    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= least * (1 - 1e-7))

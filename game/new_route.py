@@ -6,10 +6,9 @@ from components.problems import ContentError
 from game.formats.ini import set_value
 from game.formats.route_source import LANDMARKS, PROFILE
 from game.routes import route_file
+from game.templates import MAX_ID_LENGTH, check_id
 from systems.core.content import beside
 
-MAX_ID_LENGTH = 60
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)  # as file names on Windows
 _ROUTE = """\
 ; Change this file in any text editor, or with Edit > Route in the game.
 
@@ -60,15 +59,11 @@ _TABLES = {
 
 
 def check_route_id(route_id: str) -> None:
-    """An id is the name of a folder and of a file, on any system."""
-    plain = re.fullmatch(r"\w([\w \-]*\w)?", route_id) and not _RESERVED.fullmatch(route_id)
-    if not plain or len(route_id) > MAX_ID_LENGTH:
-        cause = f"a route's id is up to {MAX_ID_LENGTH} letters, digits, spaces and hyphens"
-        raise ContentError(route_id[: 2 * MAX_ID_LENGTH], 0, cause)
-
-
-def id_from(name: str) -> str:
-    return re.sub(r"[\W_]+", "-", name.lower())[:MAX_ID_LENGTH].strip("-")
+    """As any other id, but it may have spaces inside."""
+    try:
+        check_id(re.sub(r"(?<=\w) +(?=\w)", "-", route_id))
+    except ValueError as error:
+        raise ContentError(route_id[: 2 * MAX_ID_LENGTH], 0, str(error)) from None
 
 
 def title_from(route_id: str) -> str:

@@ -12,8 +12,9 @@ from game.editors.draft import path_in
 from game.formats.text import fold, write_atomic
 from game.home import open_content, user_folder
 from game.importing.importer import Choices, OpenMap, import_line, open_map
-from game.new_route import check_route_id, id_from
+from game.new_route import check_route_id
 from game.routes import route_figures, route_taken
+from game.templates import id_for
 
 SHORTENED = 0.97  # of the length in the file, below which the user is told
 
@@ -43,7 +44,7 @@ def command(
     **choices: Any,
 ) -> None:
     """Make a route in your folder from a survey table, or a GPX, GeoJSON, KML or KMZ file."""
-    route_id = id_from(file.stem) if route_id is None else route_id
+    route_id = id_for(file.stem) if route_id is None else route_id
     if not only_list:
         check_route_id(route_id)
         if not force and (taken := route_taken(open_content(content), route_id)):

@@ -7,11 +7,10 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from components.cab import CitSpec, Point
-from components.units import from_si
+from components.units import from_si, round_step
 from components.vehicle import PhysicsSpec, Vehicle
 from game.formats.cab_pictures import CabFiles
 from game.formats.cits import cit_file
-from systems.cab.drawn.dials import round_step
 from systems.cab.layout import Item, Wiper
 from systems.core.app import App
 
@@ -127,6 +126,6 @@ def ranged(app: App, spec: CitSpec, vehicle: Vehicle) -> CitSpec:
     if spec.type != "gauge" or spec.image or spec.high is not None or not figures.get(spec.model):
         return spec
     most = from_si(figures[spec.model] * HEADROOM, spec.unit or app.models[spec.model].unit)
-    step = round_step(most, 8)
+    step = round_step(most / 8)
     high = step * math.ceil(most / step)
     return replace(spec, high=high) if high > (spec.low or 0) else spec

@@ -23,7 +23,7 @@ from systems.render.pictures import PICTURE_SUFFIXES
 SECTION = "cab item"
 COMMON_KEYS = ("type", "model", "label", "image", "frames", "width", "height", "style", "colour")
 MAX_ROWS = 12
-# The manual's words, and American spelling.
+# Other words for the same things, and American spelling.
 KEY_ALIASES = {"backbitmap": "image", "modelname": "model", "color": "colour"}
 TYPE_ALIASES = {"video": "panel", "digital": "panel", "video/digitalpanel": "panel"}
 

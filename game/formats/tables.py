@@ -25,7 +25,7 @@ class TableRow:
     file: str
     line: int
     cells: tuple[str, ...]
-    mark: str = ""  # the file's decimal mark, where its numbers or its separator show it
+    mark: str = ""  # the file's decimal mark, where its numbers show it
     columns: Mapping[str, int] | None = None
 
     def text(self, column: int | str) -> str:
@@ -72,7 +72,7 @@ def parse_rows(text: str, file: str, most: int = MAX_ROWS) -> list[TableRow]:
                 rows.append((reader.line_num, tuple(cells)))
     except csv.Error as error:
         raise ContentError(file, reader.line_num, f"is not a table: {error}") from None
-    mark = _decimal_mark((cell for _, cells in rows for cell in cells), separator)
+    mark = _decimal_mark((cell for _, cells in rows for cell in cells))
     return [TableRow(file, line, cells, mark) for line, cells in rows]
 
 
@@ -146,7 +146,7 @@ def _separator(lines: list[str]) -> str:
     return " "
 
 
-def _decimal_mark(cells: Iterable[str], separator: str) -> str:
+def _decimal_mark(cells: Iterable[str]) -> str:
     marks = set()
     for cell in cells:
         if found := re.fullmatch(r"[+-]?(\d+)([.,])(\d+)", cell):

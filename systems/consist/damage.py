@@ -64,13 +64,6 @@ class DamageReports(esper.Processor):
             rough.cars, rough.worst_mps2 = [], 0.0
 
 
-def damage_of(train: int) -> tuple[int, float]:
-    """How many of a train's cars have a damaged load, and the mean share of it that is spoilt."""
-    cars = esper.component_for_entity(train, Train).cars
-    damages = [esper.component_for_entity(car, Cargo).damage for car in cars if _carries(car)]
-    return sum(map(bool, damages)), sum(damages) / max(len(damages), 1)
-
-
 def _carries(entity: int) -> bool:
     """MSTS wagons have their load in their mass, so a durability of their own counts as one."""
     car = esper.component_for_entity(entity, Car)

@@ -114,7 +114,7 @@ class Easel:
             self.drag = Drag(held, (x, y), corner, held.box) if held else None
         elif imgui.is_mouse_clicked(1) and over:
             self.selected = over.name
-        elif imgui.is_mouse_clicked(1) and item:  # the manual's way of moving one
+        elif imgui.is_mouse_clicked(1) and item:  # a right click moves the chosen one here
             width, height = item.box[2:]
             self.document.move(item, (x - width / 2, y - height / 2, width, height))
 

@@ -1,7 +1,6 @@
 """The rail yard's files, as the editor opens and names them."""
 
 import itertools
-import re
 from contextlib import suppress
 from pathlib import PurePosixPath
 
@@ -12,6 +11,7 @@ from game.formats.consists.finding import CON, CONSIST, SEGMENT, YARD
 from game.formats.consists.listings import read_listing
 from game.formats.text import read_text, write_atomic
 from game.home import user_folder
+from game.templates import id_for
 from game.trains import plan_train
 from systems.consist.attributes import load_kg_of
 from systems.core.app import App
@@ -23,7 +23,7 @@ NEW_NAME = "My train"
 
 def free_file(content: Content, name: str, suffix: str = CONSIST) -> str:
     """A name in the rail yard that no file has."""
-    stem = "-".join(re.findall(r"\w+", name.lower()))[:60] or "train"
+    stem = id_for(name) or "train"
     stems = (stem if count == 1 else f"{stem}-{count}" for count in itertools.count(1))
     return next(file for s in stems if not content.find(file := f"{YARD}/{s}{suffix}"))
 

@@ -14,13 +14,13 @@ from game.editors.route.bench import Bench
 from game.editors.route.document import RouteDocument
 from game.editors.route.inspector import Inspector
 from game.editors.route.painting import Painter
-from game.editors.route.pen import Pen, place_of, vec
 from game.editors.route.preview import Preview
 from game.editors.route.tools import Lay, MoveMap, Pointer, ScaleMap, Select, Tool
 from game.formats.route_file import MAIN
 from game.setup import Setup
 from game.shell import theme, widgets
 from game.shell.editor_frame import Editor
+from game.shell.pen import Pen, place_of, vec
 from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
 from game.shell.theme import em

@@ -13,13 +13,14 @@ from game.formats.ini import set_value
 from game.formats.route_file import VERSION
 from game.formats.text import fold
 from game.importing.importer import Choices, OpenMap, import_line, open_map
-from game.new_route import check_route_id, id_from, title_from
+from game.new_route import check_route_id, title_from
 from game.routes import list_routes, route_file, route_taken
 from game.shell import theme, widgets
 from game.shell.dialogs import DOUBLE_CLICKS, Prompt
 from game.shell.panels import Panel
 from game.shell.pickers import FilePicker
 from game.shell.shell import Shell
+from game.templates import id_for
 from systems.core.content import beside
 
 EDITOR = "route"
@@ -35,7 +36,7 @@ def open_route(shell: Shell, file: str, files: Files | None = None) -> None:
 
 def spare_id(shell: Shell, name: str) -> str:
     """The id for a new route. Raises ValueError if there is none, or it is taken."""
-    route_id = id_from(name)
+    route_id = id_for(name)
     try:
         check_route_id(route_id)
     except ContentError:

@@ -7,13 +7,14 @@ from dataclasses import astuple
 import numpy as np
 from imgui_bundle import ImVec2, ImVec4
 
+from components.units import round_step
 from game.editors.route.alignment import points_of
 from game.editors.route.bench import Bench, Corner
 from game.editors.route.document import Item
-from game.editors.route.pen import Pen, round_step, vec
 from game.editors.route.view import FULL_SPREAD_M_PER_PX, Drawn, View
 from game.formats.route_file import HEADINGS, MAIN, TRACK_SECTIONS
 from game.shell import theme
+from game.shell.pen import Pen, vec
 from game.shell.theme import em
 
 COLOURS = {

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from components.scenery import COUNTRIES
 from game.editors.route import signals, works
 from game.editors.route.painting import FURTHEST_SIGNALS, SIGNAL_PX
-from game.editors.route.pen import Pen
 from game.editors.route.tools import DRAG_PX, Pointer, Tool
 from game.editors.route.view import Spot, rounded_post
 from game.formats.posts import LANDMARK_KINDS
 from game.formats.route_file import MAIN
 from game.shell import theme, widgets
 from game.shell.dialogs import Prompt
+from game.shell.pen import Pen
 
 SNAP_PX = 45.0
 FIRST_LIMIT_KMH = 40

@@ -6,13 +6,14 @@ from dataclasses import astuple
 import numpy as np
 from imgui_bundle import imgui
 
+from components.units import round_step
 from game.editors.route import gradients
 from game.editors.route.bench import Bench, Height
-from game.editors.route.pen import Pen, round_step
 from game.editors.route.tools import DRAG_PX, REACH_PX, Pointer
 from game.formats.route_file import MAIN
 from game.laying.lines import Line
 from game.shell import theme
+from game.shell.pen import Pen
 from game.shell.theme import em
 
 LEAST_RANGE_M = 40.0

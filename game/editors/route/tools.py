@@ -10,12 +10,12 @@ from game.editors.route.alignment import Reshaping
 from game.editors.route.bench import Bench, Corner
 from game.editors.route.document import Item
 from game.editors.route.painting import Painter, handles_of, lays
-from game.editors.route.pen import Pen
 from game.editors.route.view import Spot, rounded_post
 from game.formats.route_file import MAIN, TRACK_SECTIONS
 from game.formats.values import parse_number
 from game.shell import theme, widgets
 from game.shell.dialogs import Prompt
+from game.shell.pen import Pen
 
 REACH_PX = 9.0
 DRAG_PX = 4.0

@@ -16,7 +16,7 @@ from game.formats.tables import format_table
 from game.formats.text import fold
 from game.formats.values import format_number
 from game.importing.works import plain_name
-from game.new_route import id_from
+from game.templates import id_for
 from systems.scenery.countries import stretches_of
 
 Key = tuple[str, str | int]
@@ -70,7 +70,7 @@ def add_platform(document: RouteDocument, station: str, keys: Mapping[str, str])
 
 def add_branch(document: RouteDocument, keys: Mapping[str, str], toward: complex) -> Key:
     name = spare_name(document, "branch")
-    names = (f"{id_from(name)}{f'-{n}' * (n > 1)}.csv" for n in itertools.count(1))
+    names = (f"{id_for(name)}{f'-{n}' * (n > 1)}.csv" for n in itertools.count(1))
     survey = next(file for file in names if not document.draft.text(document.name_of(file)))
     table = format_table([("x", "y"), (round(toward.real, 1), round(toward.imag, 1))])
     more: Files = {document.name_of(survey): table}

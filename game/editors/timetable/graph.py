@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from imgui_bundle import ImVec4, imgui, implot
 
-from game.editors.route.pen import Pen, place_of, vec
 from game.editors.timetable.schedule import ROUNDED_TO_S, Path
 from game.editors.timetable.stations import places_of
 from game.formats.values import format_time
 from game.screens.railway import charts
 from game.screens.railway.orders import clock
 from game.shell import theme
+from game.shell.pen import Pen, place_of, vec
 from game.shell.theme import em
 
 if TYPE_CHECKING:

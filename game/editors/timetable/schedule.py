@@ -80,7 +80,7 @@ def path_of(service: Service, journey: Journey, start_s: float) -> Path:
     )
     times_s = np.c_[arrive_s[drawn], leave_s[drawn]].ravel()
     gone = service.working.leaves and bool(service.working.instructions)
-    held = _held(journey, arrive_s, leave_s, leave_s[-1] + LINGERS_S if gone else math.inf)
+    held = _held(journey, arrive_s, leave_s[-1] + LINGERS_S if gone else math.inf)
     return Path(service, journey, times_s, np.repeat(journey.kms[drawn], 2), held, booked, findings)
 
 
@@ -88,9 +88,7 @@ def _finding(service: Service, words: str, time_s: float, km: float) -> Finding:
     return Finding(f"{service.symbol} {words}", float(time_s), float(km), service.symbol)
 
 
-def _held(
-    journey: Journey, arrive_s: np.ndarray, leave_s: np.ndarray, end_s: float
-) -> list[tuple[int, float, float]]:
+def _held(journey: Journey, arrive_s: np.ndarray, end_s: float) -> list[tuple[int, float, float]]:
     """A section is the train's from when its front enters until its rear has left."""
     enters = np.r_[0, np.flatnonzero(np.diff(journey.sections)) + 1]
     left_m = np.r_[0.0, journey.gone_m[enters[1:]], math.inf] + journey.start.length_m

@@ -1,6 +1,5 @@
 """Effort against speed, with points to drag."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,6 +8,7 @@ from imgui_bundle import ImVec2, ImVec4, imgui
 
 from components.traction import DynamicBrakeSpec, TractionCurveSpec
 from components.transmission import MotorSpec
+from components.units import round_step
 from components.vehicle import PhysicsSpec, Vehicle
 from game.editors.vehicle.curve import KMH, SECTION, Curve, top_speed_mps
 from game.editors.vehicle.document import Document
@@ -138,22 +138,16 @@ def _lines(vehicle: Vehicle) -> list[Line]:
     return [*lines, line("effort", theme.ACCENT, lambda v: full_effort_n(vehicle, v), 0.15)]
 
 
-def _step(most: float, count: float) -> float:
-    """A round number that divides `most` into no more than `count` parts."""
-    power = 10 ** math.floor(math.log10(most / max(count, 1)))
-    return float(next(m * power for m in (1, 2, 5, 10) if m * power * max(count, 1) >= most))
-
-
 def _draw_scales(draw: imgui.ImDrawList, axes: Axes) -> None:
     grid, ink = packed(theme.LINE, 0.45), packed(theme.MUTED)
     with theme.font(0.85):
-        step = _step(axes.most_mps / KMH, (axes.high.x - axes.low.x) / em(3))
+        step = round_step(axes.most_mps / KMH * em(3) / (axes.high.x - axes.low.x))
         for index in range(int(axes.most_mps / KMH / step) + 1):
             foot, words = axes.place(index * step * KMH, 0), f"{index * step:g}"
             draw.add_line(foot, (foot.x, axes.low.y), grid)
             left = foot.x - imgui.calc_text_size(words).x / 2
             draw.add_text((left, foot.y + em(0.3)), ink, words + " km/h" * (not index))
-        step = _step(axes.most_n / 1e3, (axes.high.y - axes.low.y) / em(1.6))
+        step = round_step(axes.most_n / 1e3 * em(1.6) / (axes.high.y - axes.low.y))
         for index in range(int(axes.most_n / 1e3 / step) + 1):
             side, words = axes.place(0, index * step * 1e3), f"{index * step:g}"
             draw.add_line(side, (axes.high.x, side.y), grid)

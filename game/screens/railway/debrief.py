@@ -6,7 +6,6 @@ from imgui_bundle import ImVec4, imgui, implot
 from components.scoring import SCORE_ITEMS, Penalty, Scorecard
 from components.sessions import Beginning, Session
 from components.world import TICK_S, Clock, Origin, Outcome
-from game.editors.route.pen import Pen
 from game.formats.values import format_time
 from game.screens.displays.units import Units
 from game.screens.railway import charts
@@ -15,6 +14,7 @@ from game.screens.railway.retry import retry
 from game.screens.railway.watching import watch
 from game.shell import theme, widgets
 from game.shell.panels import Panel
+from game.shell.pen import Pen
 from game.shell.shell import Shell
 from game.shell.theme import em
 from systems.core.entities import resource

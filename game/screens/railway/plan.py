@@ -7,9 +7,9 @@ from imgui_bundle import imgui
 from components.route import Route
 from components.train import Train
 from components.world import Player
-from game.editors.route.pen import Pen, place_of
 from game.editors.route.view import View
 from game.shell import theme
+from game.shell.pen import Pen, place_of
 from game.shell.theme import em
 from systems.core.entities import resource
 from systems.train.formation import end_of

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from components.cab import CitSpec
+from components.units import round_step
 from systems.cab.drawn.lettering import write
 from systems.cab.drawn.relief import Relief, disc, polar, ring, rod
 from systems.render.pictures import font
@@ -36,12 +37,6 @@ STYLES = {
 }
 
 
-def round_step(span: float, most: int) -> float:
-    """The least round number that divides `span` into at most `most` parts."""
-    power = 10.0 ** math.floor(math.log10(span / most))
-    return next(step * power for step in (1, 2, 5, 10) if span / (step * power) <= most + 1e-6)
-
-
 def angle_of(spec: CitSpec, value: float) -> float:
     return spec.start_angle + spec.share(value) * (spec.end_angle - spec.start_angle)
 
@@ -52,7 +47,7 @@ def marks(spec: CitSpec, side: int) -> list[tuple[float, bool]]:
     room = (10 if side > 190 else 8) * min(1.0, abs(spec.end_angle - spec.start_angle) / 270)
     step = spec.step
     if not step or (high - low) / step > MOST_FIGURES:
-        step = round_step(high - low, max(2, round(room)))
+        step = round_step((high - low) / max(2, round(room)))
     parts = 4 if f"{step:e}".startswith(("2.0", "4.0")) else 5
     first, last = math.ceil(low / step * parts - 1e-6), math.floor(high / step * parts + 1e-6)
     return [(count * step / parts, count % parts == 0) for count in range(first, last + 1)]

@@ -15,7 +15,6 @@ from game.launch import launch
 from game.saving import revive
 from game.setup import Setup
 from game.trains import load_consist, plan_train
-from systems.consist.damage import damage_of
 from systems.consist.expansion import plan_consist, spawn_consist
 from systems.consist.marshalling import plan_of
 from systems.consist.points import nearest_cars, throw_points
@@ -136,7 +135,6 @@ def test_rough_coupling_has_its_cost(kmh, attributes, strained, damaged):
     assert len(cars()) == 2
     assert (part(Coupler).strength_n < 2400e3) == ("hard coupling" in notices()) == strained
     assert (part(Cargo).damage > 0) == ("load damaged" in notices()) == damaged
-    assert damage_of(mine())[0] == damaged
 
 
 def test_points_are_thrown_unless_occupied_or_locked():

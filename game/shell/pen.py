@@ -1,6 +1,5 @@
-"""Drawing on the editor's canvases, with places on the screen as complex numbers."""
+"""Drawing on a panel's canvas, with places on the screen as complex numbers."""
 
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -16,12 +15,6 @@ def vec(place: complex) -> ImVec2:
 
 def place_of(vector: ImVec2) -> complex:
     return complex(vector.x, vector.y)
-
-
-def round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20... that is at least `least`."""
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= least)
 
 
 class Pen:
