@@ -16,6 +16,7 @@ from game.laying.limits import Limits, cant_for, line_limits
 from game.laying.plan import Floats, Knots, Plan, join, legs_of, traced
 from game.laying.rounded import Rounded, profile
 
+FAR_POST_M = 200_000.0  # a nearer one may be left from a line that has been cut short
 LEAST_RADIUS_M = 15.0
 SHORTEST_LINE_M = 50.0
 STEEPEST = 0.15
@@ -83,6 +84,10 @@ def main_line(source: RouteSource) -> Line:
     points = [point for point in source.profile if point.height_m is not None]
     if points:
         at_m, z = np.array([(point.km * 1000, point.height_m) for point in points]).T
+        if at_m[-1] > max(100 * plan.at_m[-1], FAR_POST_M):
+            km, end_km = points[-1].km, plan.at_m[-1] / 1000
+            cause = f"km {km:g} is far past the end at {end_km:.2f}; for metres, write `{km:g} m`"
+            raise points[-1].row.error(cause)
         check_grades(at_m, z, [point.row for point in points])
     elif np.isnan(survey.z).all():
         at_m = z = np.empty(0)

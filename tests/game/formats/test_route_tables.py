@@ -5,6 +5,7 @@ from components.route import Call
 from game.formats.posts import format_calls, read_calls, read_landmarks, read_profile
 from game.formats.survey import in_metres, read_survey
 from game.formats.tables import parse_rows
+from tests.support.routes import route_from
 
 
 def calls_in(text):
@@ -87,3 +88,10 @@ def test_a_timetable_runs_on_past_midnight():
 def test_a_mistaken_time_is_not_taken_for_tomorrow(text, cause):
     with pytest.raises(ContentError, match=f"t.wrk:2: .*{cause}"):
         calls_in(text)
+
+
+def test_a_profile_in_metres_is_not_taken_for_a_level_line(write):
+    with pytest.raises(ContentError, match="2: km 2100 is far past the end"):
+        route_from(write, track_profile="0 - 20\n2100 - 34\n")
+    route = route_from(write, track_profile="0 m - 20\n2100 m - 34\n")
+    assert route.segments["grade0"].max() == pytest.approx(14 / 2100)
