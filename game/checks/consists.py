@@ -1,11 +1,15 @@
 """Consists, segments and trains, and MSTS stock."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from components.problems import Problem
 from game.body_files import livery_names
+from game.formats.consists.entries import Entry, Listing
 from game.formats.consists.finding import LISTING_SUFFIXES, SEGMENT
+from game.formats.consists.listings import read_listing
 from game.formats.consists.loader import ConsistLoader
+from game.formats.consists.values import attribute_meant
 from game.formats.msts.stock import STOCK_SUFFIXES
 from game.formats.text import fold, suggest
 from systems.core.app import App
@@ -21,8 +25,23 @@ def check(app: App, path: Path) -> list[Problem] | None:
     if not loader.consist(path).root.most_cars and suffix != SEGMENT:
         return [Problem(str(path), 1, "has no cars; a train needs at least one")]
     known = livery_names(app.content)
-    return loader.warnings + [
-        Problem(file, line, f"there is no livery '{name[:40]}'{suggest(name, known)}")
-        for name, (file, line) in loader.liveries.items()
-        if fold(name) not in map(fold, known)
-    ]
+    slips = [] if suffix in STOCK_SUFFIXES else [*_slips(path, read_listing(path))]
+    return (
+        loader.warnings
+        + slips
+        + [
+            Problem(file, line, f"there is no livery '{name[:40]}'{suggest(name, known)}")
+            for name, (file, line) in loader.liveries.items()
+            if fold(name) not in map(fold, known)
+        ]
+    )
+
+
+def _slips(path: Path, part: Listing | Entry) -> Iterator[Problem]:
+    for key in part.attributes:
+        if meant := attribute_meant(key):
+            cause = f"the game does not act on the attribute '{key}'; did you mean '{meant}'?"
+            yield Problem(str(path), part.line, cause, minor=True)
+    for inner in part.entries if isinstance(part, Listing) else [part.target]:
+        if isinstance(inner, Listing | Entry):
+            yield from _slips(path, inner)

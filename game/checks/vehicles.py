@@ -3,12 +3,15 @@
 from pathlib import Path
 
 from components.problems import ContentError, Problem
+from components.vehicle import PhysicsSpec, Vehicle
 from game.cab_files import cab_problems
 from game.formats.ini import read_ini
 from game.formats.text import fold
 from game.formats.vehicles import PARTS_FOLDER, TYPES_FOLDER, load_vehicle, unknown_sections
 from systems.core.app import App
 from systems.core.content import content_key
+
+LEAST_WPKG = 0.1
 
 
 def is_vehicle_file(app: App, path: Path) -> bool:
@@ -38,4 +41,17 @@ def _loaded(app: App, name: str) -> list[Problem]:
     except ContentError as error:
         return list(error.problems)
     hooked = app.run_hooks("check vehicle", vehicle)
-    return [*cab_problems(app, vehicle), *(problem for found in hooked for problem in found or ())]
+    problems = [problem for found in hooked for problem in found or ()]
+    return [*_feeble(app, vehicle), *cab_problems(app, vehicle), *problems]
+
+
+def _feeble(app: App, vehicle: Vehicle) -> list[Problem]:
+    """Where a point groups thousands, `2.200` is meant as 2200 kW."""
+    physics = vehicle[PhysicsSpec]
+    if not 0 < physics.power_w < LEAST_WPKG * physics.mass_kg:
+        return []
+    cause = (
+        f"power is {physics.power_w / 1e3:g} kW, which will hardly move"
+        f" {physics.mass_kg / 1e3:g} t; write thousands without a separator"
+    )
+    return [Problem(str(app.content.find(vehicle.file) or vehicle.file), 0, cause, minor=True)]

@@ -1,5 +1,6 @@
 """The values of consist files: numbers, flags, and the attributes of cars."""
 
+import difflib
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -131,3 +132,11 @@ _READERS: dict[str, Callable[[Node], Any]] = {
     "number": _running_number,
     "livery": Node.text,
 }
+
+
+def attribute_meant(key: str) -> str:
+    """The attribute of ours that `key` is a slip for, or nothing. Any other name is a mod's."""
+    key = key.lower()
+    swapped = [known for known in _READERS if sorted(known) == sorted(key) and known[0] == key[0]]
+    near = swapped or difflib.get_close_matches(key[:100], _READERS, n=1, cutoff=0.85)
+    return near[0] if near and key not in _READERS else ""

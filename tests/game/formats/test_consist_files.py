@@ -212,3 +212,10 @@ def test_every_stock_train_starts_with_a_cab():
     trains = list_trains(app.content)
     assert len(trains) >= 16
     assert all(plan_train(app, train.id).cars[0].vehicle.engine for train in trains)
+
+
+def test_check_names_a_mistyped_attribute_but_not_a_mods(yard, cli):
+    session = {"laod": "full", "handbrakes": True, "cargo": "ore", "colour": "red"}
+    output = cli("check", yard.consist("t", {"Item": "a", "Session": session})).output
+    assert "'laod'; did you mean 'load'?" in output and "'handbrake'?" in output
+    assert "Problems: 2" in output

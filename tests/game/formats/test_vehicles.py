@@ -112,3 +112,8 @@ def test_setting_a_value_keeps_every_other_byte():
 def test_any_name_survives_being_written(name):
     text = set_value("", "general", "name", name)
     assert parse_ini(text, "x")[0].get("name") == name
+
+
+def test_check_doubts_a_power_whose_point_may_group_thousands(write, cli):
+    path = write("traction/d/d.ini", DIESEL.replace("2000", "2.000"))
+    assert "power is 2 kW, which will hardly move 120.5 t" in cli("check", path).output
