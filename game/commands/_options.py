@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from game.formats.values import parse_number, parse_time
-from game.setup import Setup
+from game.setup import DEFAULT_ROUTE, DEFAULT_TRAIN, Setup
 
 Command = Callable[..., Any]
 
@@ -50,7 +50,9 @@ content_options = _all(
     click.option("--mod", "mods", multiple=True, metavar="NAME", help="Enable a code mod."),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
-seed_option = click.option("--seed", type=click.IntRange(0, 2**63), default=1, metavar="N")
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**63), default=1, metavar="N", help="Decides all chance."
+)
 drive_options = _all(
     click.option("--drive", "driver", default="", metavar="auto|FILE", help="Who drives."),
     click.option(
@@ -72,15 +74,30 @@ def setup_options(command: Command) -> Command:
     date = Parsed("YYYY-MM-DD", lambda text: datetime.date.fromisoformat(text).isoformat())
     return _all(
         click.argument("file", required=False, metavar="[SETUP]"),
-        click.option("--route", metavar="ID"),
-        click.option("--train", metavar="ID|FILE"),
+        click.option("--route", metavar="ID", help=f"By default {DEFAULT_ROUTE}."),
+        click.option(
+            "--train",
+            metavar="ID|FILE",
+            help=f"A consist or a vehicle; by default {DEFAULT_TRAIN}.",
+        ),
         click.option("--timetable", metavar="NAME", help="A .wrk file of the route."),
         click.option("--km", type=Parsed("km", parse_number), help="Where the front starts."),
-        click.option("--heading", type=click.Choice(["up", "down"], case_sensitive=False)),
-        click.option("--speed", "speed_mps", type=quantity("kmh", "km/h", 0, 600)),
-        click.option("--time", "time_s", type=Parsed("HH:MM", parse_time)),
-        click.option("--date", type=date),
-        click.option("--weather", type=str.lower, metavar="dry|wet|..."),
+        click.option(
+            "--heading",
+            type=click.Choice(["up", "down"], case_sensitive=False),
+            help="Up is the way that the kilometres rise.",
+        ),
+        click.option(
+            "--speed", "speed_mps", type=quantity("kmh", "km/h", 0, 600), help="Start on the move."
+        ),
+        click.option("--time", "time_s", type=Parsed("HH:MM", parse_time), help="The time of day."),
+        click.option("--date", type=date, help="For the sun's path."),
+        click.option(
+            "--weather",
+            type=str.lower,
+            metavar="NAME",
+            help="Such as dry, wet, fog, leafy or snow.",
+        ),
         seed_option,
         click.option("--vigilance", is_flag=True, help="Switch vigilance devices on."),
         click.option("--cold", is_flag=True, help="Start with the engines shut down."),
