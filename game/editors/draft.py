@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import os
+import uuid
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -34,6 +35,8 @@ class Draft:
         self._gesture = ""
         self._on_disk: dict[tuple[str, bool], str | bytes | None] = {}
         self._kept_revision = 0
+        # Its own, so that a later draft of the subject cannot replace work not yet recovered.
+        self.recovery_file = _recovery_folder() / f"{editor}-{uuid.uuid4().hex[:12]}.json"
 
     def text(self, name: str) -> str:
         """The file as edited; empty if there is none."""
@@ -131,9 +134,9 @@ class Draft:
     # Recovery
 
     @property
-    def recovery_file(self) -> Path:
-        digest = hashlib.sha256(self.subject.encode()).hexdigest()[:12]
-        return _recovery_folder() / f"{self.editor}-{digest}.json"
+    def key(self) -> str:
+        """The same for any two drafts of one subject in one editor."""
+        return f"{self.editor}-{hashlib.sha256(self.subject.encode()).hexdigest()[:12]}"
 
     def keep_recovery(self) -> None:
         """Cheap when nothing has changed, so an editor calls it every second or so."""
@@ -161,6 +164,7 @@ def recoverable(content: Content) -> list[Draft]:
         try:
             record = json.loads(path.read_bytes())
             draft = Draft(content, record["editor"], record["subject"])
+            draft.recovery_file = path
             draft.change(
                 {
                     name: base64.b64decode(new["base64"]) if isinstance(new, dict) else new

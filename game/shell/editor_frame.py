@@ -31,7 +31,7 @@ class Editor(Panel):
 
     @property
     def key(self) -> str:
-        return f"editor {self.draft.recovery_file.stem}"
+        return f"editor {self.draft.key}"
 
     def body(self) -> None:
         """Everything below the toolbar."""

@@ -52,6 +52,19 @@ def test_unsaved_text_and_pictures_are_recovered(draft):
     assert recoverable(open_content()) == []
 
 
+def test_work_that_is_not_yet_recovered_outlasts_another_edit_of_its_subject(draft):
+    draft.change({FILE: "before the crash"})
+    draft.keep_recovery()
+    later = Draft(open_content(), draft.editor, draft.subject)
+    later.change({FILE: "another day"})
+    later.keep_recovery()
+    later.discard_recovery()
+    (found,) = recoverable(open_content())
+    assert found.text(FILE) == "before the crash"
+    found.discard_recovery()
+    assert recoverable(open_content()) == []
+
+
 def test_a_draft_writes_nowhere_but_the_users_folder(draft):
     draft.change({"../outside.txt": "x"})
     with pytest.raises(ContentError, match="inside a pack"):
