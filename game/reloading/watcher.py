@@ -8,7 +8,8 @@ from pathlib import Path
 
 SETTLE_MS = 100  # of quiet, so that a save by rename or in two steps comes as one change
 LONGEST_WAIT_MS = 600
-_OWN_FOLDERS = {"saves", "recovery", "cache", "logs", "screenshots", "__pycache__", ".git"}
+_OWN_FOLDERS = {"saves", "recovery", "cache", "logs", "screenshots"}  # at the top of a pack
+_TOOLS_FOLDERS = {"__pycache__", ".git"}
 _SCRATCH_ENDINGS = (".tmp", ".swp", ".swx", ".bak", ".pyc", "~")
 
 
@@ -62,4 +63,4 @@ class Watcher:
         holders = [folder for folder in self.folders if path.is_relative_to(folder)]
         parts = min((path.relative_to(folder).parts for folder in holders), key=len, default=())
         scratch = path.name.endswith(_SCRATCH_ENDINGS) or path.name.startswith((".", "~$", "#"))
-        return not scratch and not _OWN_FOLDERS.intersection(parts)
+        return not (scratch or _OWN_FOLDERS & {*parts[:1]} or _TOOLS_FOLDERS & {*parts})

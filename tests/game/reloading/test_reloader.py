@@ -9,6 +9,7 @@ from components.route import Route, Timetable
 from game.api import AirBrake, Motion, PhysicsSpec, Simulation, resource
 from game.launch import launch
 from game.reloading.reloader import Reloader, apply_changes
+from game.reloading.watcher import Watcher
 from game.setup import Setup
 from systems.core.content import STOCK
 from systems.core.models import player_cab
@@ -140,3 +141,17 @@ def test_nothing_leaks_over_five_hundred_reloads(write):
 
     entities, objects = reload(10)
     assert reload(500) == (entities, pytest.approx(objects, abs=200))
+
+
+def test_a_wagon_named_like_one_of_the_games_own_folders_is_watched(write, home):
+    wagon, log = write("rolling stock/logs/logs.ini", ""), write("logs/error.log", "")
+    watcher, seen = Watcher([home]), []
+    watcher.ready.wait()
+    log.write_text("changed")
+    wagon.write_text("changed")
+    for _ in range(3000):
+        if seen := watcher.changes():
+            break
+        time.sleep(0.01)
+    watcher.close()
+    assert seen == [wagon]
