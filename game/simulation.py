@@ -52,7 +52,7 @@ class Simulation:
             weather=weather,
             seed=seed,
             content=tuple(map(Path, content)),
-            mods=tuple(map(fspath, mods)),
+            mods=tuple(fspath(mod) for mod in mods),
         )
         self.app = launch(setup)
 

@@ -7,6 +7,7 @@ from typing import ClassVar
 import esper
 
 from components.problems import ContentError
+from components.route import Place
 from components.vehicle import Car, Vehicle
 from game.formats.vehicles import load_vehicle, unknown_sections
 from game.trains import load_any_vehicle
@@ -36,7 +37,7 @@ def note_vehicles(app: App) -> None:
 
 def reload_vehicles(app: App) -> bool:
     """Returns whether any car changed."""
-    versions, trains = resource(FileVersions).by_file, {}
+    versions, trains = resource(FileVersions).by_file, dict[int, Place]()
     for file in sorted(_files_in_use()):
         try:
             vehicle = _read(app, file)

@@ -114,7 +114,9 @@ class EntityBrowser:
         if not (kind_name and is_editable(self.selected, part, name)):
             imgui.text_unformatted(_SHORT.repr(value))
             return
-        kind = type(value) if isinstance(part, Row) else field_types(type(part))[name]
+        owner: Any = type(part)
+        kind = type(value) if isinstance(part, Row) else field_types(owner)[name]
+        new: Any
         if kind is bool:
             changed, new = imgui.checkbox(label, value)
         else:
