@@ -81,10 +81,6 @@ def is_key(name: str) -> bool:
     return not _CONTROLLER.fullmatch(name)
 
 
-def is_lever(name: str) -> bool:
-    return bool(re.fullmatch(r"axis \d+( reversed)?( on .*)?", name))
-
-
 def shown(name: str) -> str:
     if not is_key(name):
         return name.capitalize()

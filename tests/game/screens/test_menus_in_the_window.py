@@ -1,4 +1,4 @@
-"""The manual's screens and menus, in the real window."""
+"""The screens and menus, in the real window."""
 
 from tests.support.window import GameWindow
 
