@@ -19,7 +19,7 @@ MAX_POSTS = 50_000  # rows in one of these tables
 DAY_S = 86_400.0
 SLIP_S = 3 * 3600.0  # a time this little before the last is a mistake, not the next day
 MAX_HEIGHT_M = 9000.0
-_KM = ("kilometre", "kilometer", "distance", "post", "milepost", "km post")
+_KM = ("kilometre", "kilometer", "distance", "post", "milepost", "km post", "mile", "miles")
 _NAME = ("location", "landmark", "place", "station")
 _NUMBER = re.compile(
     r"[-+−]?[.,]?\d[\d.,' \u00a0\u202f]*(e[-+]?\d+)?\s*(k?m|mi|ft)?", re.IGNORECASE
@@ -66,9 +66,15 @@ def read_landmarks(rows: list[TableRow]) -> list[Mark]:
 
 def read_profile(rows: list[TableRow], landmarks: Collection[str] = ()) -> list[ProfilePoint]:
     """A known name may end in a number, such as `Pit 2`, without that being its height."""
-    columns = {"km": _KM, "name": _NAME, "height": ("ele", "elevation", "z", "level")}
+    columns = {
+        "km": _KM,
+        "name": _NAME,
+        "height": ("ele", "elevation", "z", "level", "alt", "altitude"),
+    }
     known = {fold(name) for name in landmarks}
     table = _headed(rows, columns)
+    if table is None:
+        table = under_header(rows, columns, ("km", "height"))
     if table is None:
         table = []
         for row in _after_title(rows):
@@ -107,6 +113,8 @@ def read_calls(rows: list[TableRow]) -> list[tuple[TableRow, Call]]:
         name = plain_text(row.text("name"))
         if not name:
             raise row.error("needs a location after its kilometre")
+        if not {"arrive", "depart"} & {*(row.columns or ())} and _has_time(row):
+            raise row.error("has a time, but no column is headed `arrive` or `depart`")
         times = []
         for column in ("arrive", "depart"):
             time_s = _time_after(row, column, latest_s)
@@ -137,6 +145,10 @@ def _call_cells(row: TableRow, is_last: bool) -> TableRow:
 def _is_time(cell: str) -> bool:
     """Anything meant as one, so that a mistyped time is reported and not taken for a name."""
     return not cell or bool(_CLOCK.fullmatch(cell) or re.fullmatch(r"\d{4}|\d+:\S*", cell))
+
+
+def _has_time(row: TableRow) -> bool:
+    return any(re.match(r"\d\d?:\d\d", cell) for cell in row.cells)
 
 
 def _time_after(row: TableRow, column: str, latest_s: float) -> float | None:

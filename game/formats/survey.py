@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.problems import ContentError
-from game.formats.tables import MAX_TITLE_ROWS, TableRow, plain_text, under_header
+from game.formats.tables import HEADING, MAX_TITLE_ROWS, TableRow, plain_text, under_header
 from game.formats.text import fold
 
 SAME_POINT_M = 0.05
@@ -19,7 +19,6 @@ _SHARED = {
 }
 _METRES = {"x": ("east", "easting"), "y": ("north", "northing"), **_SHARED}
 _DEGREES = {"x": ("lon", "long", "lng", "longitude"), "y": ("lat", "latitude"), **_SHARED}
-_HEADING = re.compile(r"(.*?)(?:\s*[(\[]\s*(.*?)\s*[)\]]|[_ ](m|km|ft|deg))?", re.IGNORECASE)
 _ANGLES = {"x": "longitude", "y": "latitude"}
 _RANGES = {"x": 1e8, "y": 1e8, "z": 9000.0, "radius": 1e6}
 
@@ -77,7 +76,7 @@ def in_metres(survey: Survey) -> Survey:
 def _under_headings(rows: list[TableRow]) -> tuple[list[TableRow], dict[str, str], bool]:
     """The rows of points, each named column's unit, and whether they are in degrees."""
     for at, header in enumerate(rows[:MAX_TITLE_ROWS]):
-        parts = [match for cell in header.cells if (match := _HEADING.fullmatch(cell))]
+        parts = [match for cell in header.cells if (match := HEADING.fullmatch(cell))]
         bare = replace(header, cells=tuple(part[1] for part in parts))
         words = {fold(cell) for cell in bare.cells}
         in_degrees = bool(words & set(_DEGREES["y"]) and words & set(_DEGREES["x"]))

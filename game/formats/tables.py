@@ -1,6 +1,7 @@
 """Tables as people type them or export them from a spreadsheet."""
 
 import csv
+import difflib
 import io
 import re
 from collections import Counter
@@ -9,12 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from components.problems import ContentError
+from components.units import like_units
 from game.formats.text import fold, lines_of, read_text
 from game.formats.values import parse_number
 
 MAX_ROWS = 500_000
 MAX_CELLS = 5_000_000
 MAX_TITLE_ROWS = 30
+MAX_HEADINGS = 200  # that are looked at for slips
+HEADING = re.compile(r"(.*?)(?:\s*[(\[]\s*(.*?)\s*[)\]]|[_ ](m|km|ft|deg))?", re.IGNORECASE)
+_BARE = re.compile(r"[-+−]?[.,]?\d[\d\s.,']*([eE][-+]?\d+)?")
 ROW_COMMENT = re.compile(r'(?<!\s)\s++#(\s[^"]*+)?$')
 # What a spreadsheet writes in place of a number: #REF!, #N/A, #####
 _ERROR_CELL = re.compile(r'"?#([A-ZÀ-Ý/0¡¿]+[!?]|N/?[AVD]|#{2,})"?[,;\t|]')
@@ -97,20 +102,59 @@ def under_header(
     """As `read_table`, for formats whose header is optional: None if there is none."""
     names = {fold(word): name for name, others in columns.items() for word in (name, *others)}
     for at, header in enumerate(rows[:MAX_TITLE_ROWS]):
-        named = [names.get(fold(cell)) for cell in header.cells]
+        headings = [split_heading(cell) for cell in header.cells]
+        named = [
+            names.get(fold(cell)) or names.get(fold(words).removesuffix("time").rstrip("."))
+            for cell, (words, _) in zip(header.cells, headings, strict=True)
+        ]
         if all(name in named for name in required):
-            if twice := [name for name, n in Counter(filter(None, named)).items() if n > 1]:
-                raise header.error(f"two columns are both {twice[0]}")
+            _check_headings(header, named, names)
             found = {name: index for index, name in enumerate(named) if name}
-            body = [row for row in rows[at + 1 :] if row.cells != header.cells]
-            for row in body:
-                if len(row.cells) > len(header.cells):
-                    raise row.error(
-                        f"has {len(row.cells)} cells under {len(header.cells)} headings; put"
-                        " quotes around any value that holds the separator"
-                    )
-            return [TableRow(row.file, row.line, row.cells, row.mark, found) for row in body]
+            units = {index: unit for index in found.values() if (unit := headings[index][1])}
+            return [
+                TableRow(row.file, row.line, _cells_under(header, row, units), row.mark, found)
+                for row in rows[at + 1 :]
+                if row.cells != header.cells
+            ]
     return None
+
+
+def split_heading(cell: str) -> tuple[str, str]:
+    """`Height (ft)` is `Height` and `ft`. What is in brackets but is no unit is left out."""
+    match = HEADING.fullmatch(cell[:200])
+    words, unit = (match[1], match[2] or match[3] or "") if match else (cell, "")
+    unit = unit or ("mi" if fold(words) in ("mile", "miles") else "")
+    try:
+        like_units(unit)
+    except ValueError:
+        return words, ""
+    return words, unit
+
+
+def _check_headings(header: TableRow, named: list[str | None], names: Mapping[str, str]) -> None:
+    """A column of the user's own is passed over, so one that is a slip for ours must not be."""
+    if twice := [name for name, n in Counter(filter(None, named)).items() if n > 1]:
+        raise header.error(f"two columns are both {twice[0]}")
+    absent = [word for word, name in names.items() if name not in named]
+    for cell, name in zip(header.cells[:MAX_HEADINGS], named, strict=False):
+        words = fold(split_heading(cell)[0])
+        if not name and (near := difflib.get_close_matches(words, absent, n=1, cutoff=0.8)):
+            raise header.error(f"no column is named '{cell[:40]}'; did you mean '{near[0]}'?")
+
+
+def _cells_under(header: TableRow, row: TableRow, units: Mapping[int, str]) -> tuple[str, ...]:
+    """Each bare number takes its heading's unit."""
+    if len(row.cells) > len(header.cells):
+        raise row.error(
+            f"has {len(row.cells)} cells under {len(header.cells)} headings; put"
+            " quotes around any value that holds the separator"
+        )
+    if not units:
+        return row.cells
+    return tuple(
+        f"{cell} {units[index]}" if index in units and _BARE.fullmatch(cell) else cell
+        for index, cell in enumerate(row.cells)
+    )
 
 
 def format_table(rows: Iterable[Iterable[object]]) -> str:

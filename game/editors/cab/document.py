@@ -18,6 +18,7 @@ from game.formats.cits import cit_file, cit_section, make_item, read_cit, with_e
 from game.formats.ini import Entry, IniSection, remove_section, set_value
 from game.formats.text import fold, read_bytes
 from game.formats.vehicles import load_vehicle
+from game.templates import id_for
 from systems.cab.layout import Item, Layout, Wiper
 from systems.core.app import App
 from systems.render.pictures import decode_picture
@@ -27,7 +28,7 @@ LARGEST_PHOTO = 2560  # a larger one is reduced, so that the cab loads quickly
 
 
 def slug(words: str) -> str:
-    return re.sub(r"[\W_]+", "-", words.lower()).strip("-")[:40]
+    return id_for(words)[:40]
 
 
 class CabDocument:

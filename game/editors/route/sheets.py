@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from game.formats.tables import ROW_COMMENT, TableRow, parse_rows, plain_text
+from game.formats.tables import ROW_COMMENT, TableRow, parse_rows, plain_text, split_heading
 from game.formats.values import format_number
 
 Cells = Mapping[str, str | float | None]
@@ -76,6 +76,9 @@ class Sheet:
                 self._add_column(name)
             if isinstance(value, int | float):
                 value = format_number(value).replace(".", self._mark or ".")
+                unit = "km" if name == "km" else "m"
+                if split_heading(self._headings[self._columns[name]])[1] not in ("", unit):
+                    value += f" {unit}"  # or it would be read in the heading's
             elif value and re.match(r"[=+\-@][^\d.]", value):
                 value = f"'{value}"  # so that a spreadsheet does not take it for a formula
             row += [""] * (self._columns[name] + 1 - len(row))

@@ -198,3 +198,10 @@ def test_the_first_signal_joins_those_that_the_game_had_placed(route_id):
         assert sites[site.name].point == pytest.approx(site.point, abs=1.1)
     signals.clear_signals(document)
     assert not document.draft.unsaved
+
+
+def test_a_landmark_goes_where_it_is_put_in_a_table_of_miles(write):
+    route_from(write, landmarks="miles,name\n1,Mill\n")
+    document = opened()
+    works.add_landmark(document, "Ford", "creek", "main", 3000.0)
+    assert [mark.km for mark in document.laid.route.landmarks] == pytest.approx([1.609344, 3])

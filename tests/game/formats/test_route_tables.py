@@ -95,3 +95,34 @@ def test_a_profile_in_metres_is_not_taken_for_a_level_line(write):
         route_from(write, track_profile="0 - 20\n2100 - 34\n")
     route = route_from(write, track_profile="0 m - 20\n2100 m - 34\n")
     assert route.segments["grade0"].max() == pytest.approx(14 / 2100)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "km,location,Arrival time,Departure time\n1.609344,Pit 2,08:00,08:01",
+        "Distance (m);Station (EN);Dep.;Arr.;Notes\n1609,344;Pit 2;08:01;08:00;0,5",
+        "Miles,Station,Arrive (hh:mm),Depart (hh:mm)\n1,Pit 2,0800,0801",
+    ],
+)
+def test_a_timetables_headings_may_be_spelt_out_and_carry_units(text):
+    assert calls_in(text) == [Call(1.609344, "Pit 2", 28_800, 28_860)]
+
+
+@pytest.mark.parametrize("text", ["km,name,Height (ft)\n1,A,100", "Distance (m);z (ft)\n1000;100"])
+def test_a_profiles_figures_are_in_their_headings_units(text):
+    (point,) = read_profile(parse_rows(text, "p.txt"))
+    assert (point.km, point.height_m) == pytest.approx((1, 30.48))
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "cause"),
+    [
+        (calls_in, "km,location,arrive,deprat\n1,A,08:00,08:01", "did you mean 'depart'"),
+        (calls_in, "km,location,in,out\n1,A,08:00,08:01", "no column is headed `arrive`"),
+        (survey_in, "x,y,raduis\n0,0,500\n900,0,500", "did you mean 'radius'"),
+    ],
+)
+def test_a_column_is_not_lost_to_its_heading(read, text, cause):
+    with pytest.raises(ContentError, match=cause):
+        read(text)
