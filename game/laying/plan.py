@@ -11,6 +11,7 @@ Floats = NDArray[np.float64]
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 _NODES, _WEIGHTS = (_NODES + 1) / 2, _WEIGHTS / 2
 STRAIGHT = 1e-7  # any less curvature is rounding error
+_SLACK_M = 1e-3  # calling a span straight moves its far end by at most half of this
 _NEWTON_STEPS = 4
 _RELAXING_STEPS = 24
 
@@ -70,7 +71,7 @@ def join(knots: Knots, from_m: float = 0.0) -> Plan:
     length_m = np.hypot(dx, dy) / (_WEIGHTS @ np.cos(lean + (turn - a + a * t) * t))
     start, end = (turn - a) / length_m, (turn + a) / length_m
     for curvature in (start, end):
-        curvature[np.abs(curvature) < STRAIGHT] = 0.0
+        curvature[np.abs(curvature) < np.minimum(STRAIGHT, _SLACK_M / length_m**2)] = 0.0
     return Plan(knots, from_m + np.concatenate([[0.0], np.cumsum(length_m)]), start, end)
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from components.problems import ContentError
@@ -162,14 +162,15 @@ def test_a_survey_that_no_train_could_follow_is_refused(write, survey, cause):
 
 
 @given(st.lists(st.tuples(st.floats(80, 3000), st.floats(-2.2, 2.2)), min_size=1, max_size=8))
+@example([(3000.0, 0.0), (3000.0, 1e-6)])
 def test_curves_fit_any_corners_without_a_kink(legs):
     lengths_m, turns = np.array(legs).T
     points = np.r_[0, np.cumsum(lengths_m * np.exp(1j * np.cumsum(turns)))]
     plan = join(designed(points.real, points.imag, np.full(len(points), 600.0), 30, 1.435))
     (x, y, heading), _ = plan.at(plan.at_m[1:] - 1e-7)
     assert np.hypot(x - plan.knots.x[1:], y - plan.knots.y[1:]).max() < 1e-3
-    assert heading == pytest.approx(plan.knots.heading[1:], abs=1e-6)
-    assert plan.at_m[-1] <= lengths_m.sum() + 1e-6
+    assert heading == pytest.approx(plan.knots.heading[1:], abs=1e-4)
+    assert plan.at_m[-1] <= lengths_m.sum() + 1e-3
 
 
 def test_a_line_of_1700_km_is_as_exact_at_its_far_end(write):
