@@ -1,5 +1,6 @@
 """Drive files: `time_s,control,value`, a row for each move of a control."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,8 +9,9 @@ from game.formats.text import fold, suggest
 from systems.core.app import App
 from systems.core.models import player_cab
 
-_COLUMNS = {"time_s": ("time", "time (s)", "t", "seconds"), "control": (), "value": ()}
+_COLUMNS = {"time_s": ("time", "t", "seconds"), "control": (), "value": ()}
 _SWITCH_WORDS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_NOTCH = re.compile(r"^notch\s*(?=\d)", re.IGNORECASE)  # a bare 4 would be a number, not a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,7 @@ def read_drive_file(app: App, path: Path) -> list[Move]:
         if model is None:
             near = suggest(name, (control.name for control in controls.values()))
             raise row.error(f"there is no control named '{name}'{near}")
-        setting: float | str = _SWITCH_WORDS.get(text.lower(), text)
+        setting: float | str = _SWITCH_WORDS.get(text.lower(), _NOTCH.sub("", text))
         if not text[:1].isalpha():
             setting = row.number("value", "%") if text.endswith("%") else row.number("value")
         try:

@@ -104,8 +104,8 @@ def under_header(
     for at, header in enumerate(rows[:MAX_TITLE_ROWS]):
         headings = [split_heading(cell) for cell in header.cells]
         named = [
-            names.get(fold(cell)) or names.get(fold(words).removesuffix("time").rstrip("."))
-            for cell, (words, _) in zip(header.cells, headings, strict=True)
+            names.get(fold(words).rstrip(".")) or names.get(fold(words).removesuffix("time"))
+            for words, _ in headings
         ]
         if all(name in named for name in required):
             _check_headings(header, named, names)

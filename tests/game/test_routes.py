@@ -88,7 +88,7 @@ def test_the_template_checks_clean_and_is_driven_to_its_end(write, cli, home):
 
 @pytest.mark.parametrize("route_id", ["", "../up", "a/b", "con", "x" * 61])
 def test_an_id_must_be_a_plain_file_name(route_id):
-    with pytest.raises(ContentError, match="an id is up to|Windows reserves"):
+    with pytest.raises(ContentError, match=r"an id is up to|Windows reserves"):
         new_route(route_id)
 
 

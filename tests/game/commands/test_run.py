@@ -65,6 +65,17 @@ def test_a_drive_file_from_a_spreadsheet_drives_the_same(cli, write, text):
     assert clean == other
 
 
+def test_a_drive_file_may_count_in_minutes_and_notches(cli, write):
+    plain, other = (
+        run(cli, *LIGHT, "--for", 9, "--drive", write("go.csv", text))["state_hash"]
+        for text in (
+            "t,control,value\n6,throttle,0.5",
+            "Time (min),control,value\n0.1,throttle,Notch 4",
+        )
+    )
+    assert plain == other
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [("1,throtle,1", "did you mean 'throttle'"), ("1,throttle,8", "from 0 to 1"),
