@@ -70,6 +70,7 @@ def _follow(line: Line, entity: int, train: Train, movement: Movement) -> bool:
         signal = layout.sections[held[-1]].guard[direction]
         emit(PassedRed(entity, layout.sites[signal].name))
     movement.call_on &= head in held
+    movement.waited_s = 0.0
     movement.held = under + (held[held.index(head) + 1 :] if head in held else [])
     movement.head = len(under) - 1
     return False
