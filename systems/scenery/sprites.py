@@ -30,7 +30,7 @@ FAINT = 8  # of 255: less cover than this is left out of a plant's rectangles
 FOOTING, HEADROOM = 0.25, 1.2  # in pixels of the cover; they keep the neighbouring pictures out
 
 # A plant is a row: x, y, z, the z of the coarser land, cell, height, leaf colour, bark, mirror.
-FOOT, COARSE_Z, CELL, HEIGHT, LEAF, BARK, MIRROR = slice(0, 3), 3, 4, 5, slice(6, 9), 9, 10
+COARSE_Z, CELL, HEIGHT, LEAF, BARK, MIRROR = 3, 4, 5, slice(6, 9), 9, 10
 COLUMNS = 11
 
 

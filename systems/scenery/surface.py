@@ -16,7 +16,7 @@ LEVELS = 3
 HIDDEN_M = 75.0  # this near a track the grid keeps below the line's own, finer ground
 # A surface is: height, slope east, slope north, green, woods, fields, depth of water, bare.
 SURFACE = 8
-GREEN, WOODS, FIELDS, DEPTH = 3, 4, 5, 6
+GREEN, FIELDS, DEPTH = 3, 5, 6
 FORMAT, NAMES = "4f 4f 4f 4f", ("in_shape", "in_cover", "in_coarse_shape", "in_coarse_cover")
 
 
