@@ -208,6 +208,7 @@ class CabEditor(Editor):
         imgui.same_line()
         if widgets.button("Delete"):
             self.delete()
+            return
         if self.refusal:
             widgets.text(self.refusal, theme.DANGER)
         self._trial(item)
@@ -215,6 +216,7 @@ class CabEditor(Editor):
             widgets.text(misfit, theme.WARNING)
         if name := self.form.entry(widgets.field("Name"), item.name, str):
             self._attempt(lambda: self.select(document.rename(item, name)))
+            return
         try:
             given = {
                 key: e.value for key, e in document.keys_of(document.placing(item)).entries.items()

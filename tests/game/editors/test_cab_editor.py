@@ -130,6 +130,14 @@ def test_editors_of_one_vehicle_share_their_work(write, home):
         game.fill("Length", "17", enter=True)
         game.menu("Edit/Cab Layout")
         game.fill("Search", "(mine)", enter=True)
+        editor = "shell.panels.screen"
+        gone, renamed = game.ask(f"[item.name for item in {editor}.document.layout.items[:2]]")
+        game.ask(f"{editor}.select({gone!r})")
+        game.click("Delete")
+        game.ask(f"{editor}.select({renamed!r})")
+        game.fill("Name", "other", enter=True)
+        names = game.ask(f"[item.name for item in {editor}.document.layout.items]")
+        assert {gone, renamed, "other"} & {*names} == {"other"}
         game.click("Test drive")
         game.wait("app")
         game.menu("Edit/Loco Physics")
