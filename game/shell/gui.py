@@ -106,7 +106,8 @@ class Gui:
 
     def end(self) -> None:
         imgui.render()
-        self.renderer.draw(imgui.get_draw_data(), self.window.use(), self.window.size)
+        self.renderer.take(imgui.get_draw_data(), self.window.size)
+        self.show()
         cursor = _CURSORS.get(imgui.get_mouse_cursor(), pygame.SYSTEM_CURSOR_ARROW)
         if cursor != self._cursor:
             self._cursor = cursor
@@ -116,6 +117,10 @@ class Gui:
         if self.io.want_text_input != self._typing:
             self._typing = self.io.want_text_input
             (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
+
+    def show(self) -> None:
+        """Draws what was last laid out."""
+        self.renderer.render(self.window.use())
 
     @contextmanager
     def unwinding(self) -> Iterator[None]:

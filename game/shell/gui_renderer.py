@@ -67,37 +67,46 @@ class GuiRenderer:
         self.context, self.textures = context, Textures(context)
         self._atlases: dict[int, Any] = {}
         self._program = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
-        self._vertices = context.buffer(reserve=1 << 16, dynamic=True)
-        self._indexes = context.buffer(reserve=1 << 16, dynamic=True)
-        layout = [(self._vertices, "2f 2f 4f1", "position", "uv", "colour")]
-        self._array = context.vertex_array(self._program, layout, self._indexes, imgui.INDEX_SIZE)
+        self._meshes: list[tuple[Any, Any]] = []  # a vertex buffer and its array, for each list
+        self._calls: list[tuple[tuple[int, ...], Any, Any, int, int]] = []
         imgui.get_io().backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
 
-    def draw(self, data: imgui.ImDrawData, target: Any, size: tuple[int, int]) -> None:
+    def take(self, data: imgui.ImDrawData, size: tuple[int, int]) -> None:
+        """Uploads a frame's lists, which `render` then draws any number of times."""
         for atlas in imgui.get_platform_io().textures:
             if atlas.status != imgui.ImTextureStatus.ok:
                 self._update(atlas)
-        self._render(data, target, size)
+        self._program["size"].value = size
+        textures, self._calls = self._atlases | self.textures.lent, []
+        for number, commands in enumerate(data.cmd_lists):
+            if number == len(self._meshes):
+                self._meshes.append(self._new_mesh())
+            vertices, array = self._meshes[number]
+            _fill(vertices, commands.vtx_buffer, imgui.VERTEX_SIZE)
+            _fill(array.index_buffer, commands.idx_buffer, imgui.INDEX_SIZE)
+            for command in commands.cmd_buffer:
+                clip, count = command.clip_rect, command.elem_count
+                box = int(clip.x), int(size[1] - clip.w), int(clip.z - clip.x), int(clip.w - clip.y)
+                if count and min(box[2:]) > 0:
+                    texture = textures[command.get_tex_id()]
+                    self._calls.append((box, texture, array, count, command.idx_offset))
         self.textures.lent.clear()
 
-    def _render(self, data: imgui.ImDrawData, target: Any, size: tuple[int, int]) -> None:
+    def render(self, target: Any) -> None:
         self.context.enable_only(moderngl.BLEND)
         self.context.blend_func = moderngl.DEFAULT_BLENDING
         self.context.blend_equation = moderngl.FUNC_ADD
-        self._program["size"].value = size
-        textures = self._atlases | self.textures.lent
-        for commands in data.cmd_lists:
-            _fill(self._vertices, commands.vtx_buffer, imgui.VERTEX_SIZE)
-            _fill(self._indexes, commands.idx_buffer, imgui.INDEX_SIZE)
-            for command in commands.cmd_buffer:
-                clip = command.clip_rect
-                width, height = int(clip.z - clip.x), int(clip.w - clip.y)
-                if command.elem_count and width > 0 and height > 0:
-                    target.scissor = int(clip.x), int(size[1] - clip.w), width, height
-                    textures[command.get_tex_id()].use(0)
-                    self._array.render(vertices=command.elem_count, first=command.idx_offset)
+        for box, texture, array, count, first in self._calls:
+            target.scissor = box
+            texture.use(0)
+            array.render(vertices=count, first=first)
         target.scissor = None
         self.context.enable_only(moderngl.NOTHING)
+
+    def _new_mesh(self) -> tuple[Any, Any]:
+        vertices, indexes = (self.context.buffer(reserve=1 << 12, dynamic=True) for _ in range(2))
+        layout = [(vertices, "2f 2f 4f1", "position", "uv", "colour")]
+        return vertices, self.context.vertex_array(self._program, layout, indexes, imgui.INDEX_SIZE)
 
     def _update(self, atlas: imgui.ImTextureData) -> None:
         """ImGui rasterises glyphs as it first needs them, and asks for the uploads."""

@@ -19,6 +19,7 @@ from systems.core.entities import resource
 
 MINIMISED_FPS, IDLE_FPS = 10, 20
 IDLE_AFTER_S = 1.5
+TOUCHED_S, RESTING_LAYOUT_S = 0.5, 0.09
 SCENERY = "Preparing the scenery", 2000  # and the passes of the compiler that it takes
 MENU_REACH_EM = 2.0  # with the displays off, the menu bar shows when the pointer is this near
 
@@ -29,8 +30,9 @@ class Loop:
         self.frames = 0
         self._then = time.perf_counter()
         self._last_event_s = self._then
+        self._layouts, self._unseen_s = 0, 0.0  # of the screens, and the time since the last one
         self._pictured = ""  # the name of the world that was drawn last
-        self._failed: dict[Any, int] = {}  # the frame in which a panel or hook last raised
+        self._failed: dict[Any, int] = {}  # the layout in which a panel or hook last raised
 
     def run(self) -> None:
         shell, clock = self.shell, pygame.Clock()
@@ -65,11 +67,24 @@ class Loop:
             shell.window.use()
             self._play(shell.app, dt_s)
         if not shell.window.minimised:
-            shell.gui.begin(dt_s, shell.settings.text_size)
-            self._draw(dt_s)
-            shell.gui.end()
+            self._show_screens(dt_s)
             shell.window.flip()
         self.frames += 1
+
+    def _show_screens(self, dt_s: float) -> None:
+        """With only the displays showing and nobody touching them, the last layout serves again."""
+        shell = self.shell
+        self._unseen_s += dt_s
+        in_use = shell.panels.open or shell.toasts.showing or not shell.app
+        touched = self._then - self._last_event_s < TOUCHED_S
+        if not (in_use or touched) and self._unseen_s < RESTING_LAYOUT_S:
+            shell.gui.show()
+            return
+        dt_s, self._unseen_s = self._unseen_s, 0.0
+        shell.gui.begin(dt_s, shell.settings.text_size)
+        self._draw(dt_s)
+        shell.gui.end()
+        self._layouts += 1
 
     def _run_jobs(self) -> None:
         shell = self.shell
@@ -79,8 +94,9 @@ class Loop:
                 draw_progress(shell, busy)
             shell.activate()
             shell.attempt(job)
+            self._last_event_s = time.perf_counter()
             if busy:
-                self._then = time.perf_counter()
+                self._then = self._last_event_s
 
     def _handle(self, event: pygame.Event) -> None:
         shell = self.shell
@@ -172,6 +188,6 @@ class Loop:
         return self.shell.attempt(unwound)
 
     def _again(self, culprit: Any) -> bool:
-        """Whether it failed in the frame before too, and so would go on failing."""
-        last, self._failed[culprit] = self._failed.get(culprit), self.frames
-        return last == self.frames - 1
+        """Whether it failed the time before too, and so would go on failing."""
+        last, self._failed[culprit] = self._failed.get(culprit), self._layouts
+        return last is not None and last >= self._layouts - 1

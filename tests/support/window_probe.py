@@ -126,7 +126,7 @@ class Puppet:
                 vars(app).pop("_schedule", None)
 
         App.frame = frame
-        GuiRenderer._render = self.only_in_pictures(GuiRenderer._render)
+        GuiRenderer.render = self.only_in_pictures(GuiRenderer.render)
         Window.clear = self.only_in_pictures(Window.clear)
         Window.flip = self.only_in_pictures(Window.flip)
         Loop.run = lambda loop: self.run(loop)
