@@ -1,6 +1,6 @@
 // What every program knows about the frame; `systems/render/scene.py` fills it.
 // Positions are relative to the eye, and colours are linear light.
-layout(std140, row_major) uniform Scene {
+layout(std140) uniform Scene {
     mat4 view_projection;
     mat4 near_shadow;
     mat4 far_shadow;

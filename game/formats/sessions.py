@@ -47,8 +47,8 @@ def read_heading(path: Path, text: str | None = None) -> tuple[SessionKeys, list
     with blame(sections[0], "weather"):
         if keys.weather.lower() not in WEATHERS:
             raise ValueError(f"'{keys.weather[:40]}' is not one of {', '.join(WEATHERS)}")
-    named = {"name": keys.name or path.stem, "route": keys.route or path.parent.name}
-    return replace(keys, date=date, weather=keys.weather.lower(), **named), sections
+    name, route = keys.name or path.stem, keys.route or path.parent.name
+    return replace(keys, name=name, route=route, date=date, weather=keys.weather.lower()), sections
 
 
 def _parse_date(text: str) -> str:

@@ -107,7 +107,6 @@ class Gui:
     def end(self) -> None:
         imgui.render()
         self.renderer.take(imgui.get_draw_data(), self.window.size)
-        self.show()
         cursor = _CURSORS.get(imgui.get_mouse_cursor(), pygame.SYSTEM_CURSOR_ARROW)
         if cursor != self._cursor:
             self._cursor = cursor

@@ -19,7 +19,7 @@ from systems.core.entities import resource
 
 MINIMISED_FPS, IDLE_FPS = 10, 20
 IDLE_AFTER_S = 1.5
-TOUCHED_S, RESTING_LAYOUT_S = 0.5, 0.09
+TOUCHED_S, RESTING_LAYOUT_S = 0.5, 0.16
 SCENERY = "Preparing the scenery", 2000  # and the passes of the compiler that it takes
 MENU_REACH_EM = 2.0  # with the displays off, the menu bar shows when the pointer is this near
 
@@ -59,32 +59,35 @@ class Loop:
         for event in pygame.event.get():
             self._last_event_s = now
             shell.attempt(self._handle, event)
-        for hook in shell.hooks["update"][:]:
-            self._run_hook("update", hook, dt_s)
+        for hook in shell.hooks["input"][:]:
+            self._run_hook("input", hook, dt_s)
+        self._unseen_s += dt_s
+        resting = self._is_resting()
+        if not resting:
+            self._layouts += 1
+            for hook in shell.hooks["update"][:]:
+                self._run_hook("update", hook, self._unseen_s)
         if not shell.app or shell.panels.screen:
             shell.window.clear(theme.PANEL.x, theme.PANEL.y, theme.PANEL.z)
         else:
             shell.window.use()
             self._play(shell.app, dt_s)
         if not shell.window.minimised:
-            self._show_screens(dt_s)
+            if not resting:
+                shell.gui.begin(self._unseen_s, shell.settings.text_size)
+                self._draw(self._unseen_s)
+                shell.gui.end()
+            shell.gui.show()
             shell.window.flip()
+        self._unseen_s *= resting
         self.frames += 1
 
-    def _show_screens(self, dt_s: float) -> None:
+    def _is_resting(self) -> bool:
         """With only the displays showing and nobody touching them, the last layout serves again."""
         shell = self.shell
-        self._unseen_s += dt_s
         in_use = shell.panels.open or shell.toasts.showing or not shell.app
         touched = self._then - self._last_event_s < TOUCHED_S
-        if not (in_use or touched) and self._unseen_s < RESTING_LAYOUT_S:
-            shell.gui.show()
-            return
-        dt_s, self._unseen_s = self._unseen_s, 0.0
-        shell.gui.begin(dt_s, shell.settings.text_size)
-        self._draw(dt_s)
-        shell.gui.end()
-        self._layouts += 1
+        return not (in_use or touched) and self._unseen_s < RESTING_LAYOUT_S
 
     def _run_jobs(self) -> None:
         shell = self.shell
@@ -176,7 +179,7 @@ class Loop:
                 shell.attempt(panel.close)
 
     def _run_hook(self, name: str, hook: Callable[..., Any], *arguments: Any) -> None:
-        run = self.shell.attempt if name == "update" else self._guarded
+        run = self.shell.attempt if name in ("input", "update") else self._guarded
         if not run(hook, *arguments) and self._again(hook):
             self.shell.hooks[name].remove(hook)
 

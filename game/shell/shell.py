@@ -2,9 +2,10 @@
 
 Hooks, added with `shell.hook(name, call)`:
 
-    update(dt_s)       each frame, before the simulation steps; not the place to draw
-    overlay()          each frame that the game's picture shows; draw with imgui
-    status()           each frame, inside the menu bar, after the menus
+    input(dt_s)        each frame, before the simulation steps
+    update(dt_s)       before each layout of the screens, which in a quiet drive skips frames
+    overlay()          each layout in which the game's picture shows; draw with imgui
+    status()           each layout, inside the menu bar, after the menus
     event(event)       each pygame event; return True to keep it from the hooks after
     dropped(path)      a dropped file that no panel took; return True to take it
     adopted(app)       a game has become the running one for the first time

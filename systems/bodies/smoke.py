@@ -93,7 +93,7 @@ class Smoke:
         return self._drawables[puffs]
 
     def _rows(self, view: View) -> Iterator[tuple[float, ...]]:
-        eye, forward = view.eye.tolist(), view.forward.tolist()
+        eye, forward = view.eye.tolist(), view.forward
         behind_m = BEHIND_CAB_M if resource(Camera).mode == "cab" else BEHIND_M
 
         def in_sight(entity: int) -> list[float]:

@@ -7,7 +7,7 @@ from typing import Any
 import esper
 import moderngl
 import numpy as np
-from numpy.typing import NDArray
+from pyglm import glm
 
 from components.route import Route
 from components.view import Camera, Canvas, Vector, Viewport
@@ -25,7 +25,7 @@ from systems.render.stage import GLANCE_M, GLANCE_RAD, PASSES, DrawPass, Layer, 
 CASCADE_RADII_M = (48.0, 340.0)  # `lighting.glsl` has their ratio
 SUN_STEP_RAD = 0.002  # shadows turn by steps, since a turning map shimmers
 _SOLID_STATE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
-_NO_MATRIX = np.eye(4)
+_NO_MATRIX = glm.mat4()
 _WHOLE_SCREEN = np.array([(-1, -1), (3, -1), (-1, 3)], np.float32)
 
 
@@ -78,24 +78,20 @@ class Drawing(esper.Processor):
             self._glance = camera.eye, now, framing
             self._stage.glance.clear()
 
-    def _view(self, frame: Frame, viewport: Viewport, box: lens.Box) -> tuple[View, lens.Matrix]:
+    def _view(self, frame: Frame, viewport: Viewport, box: lens.Box) -> tuple[View, glm.mat4]:
         canvas, camera = resource(Canvas), resource(Camera)
         preset = PRESETS[canvas.quality]
         rows = lens.axes(camera.yaw_rad, camera.pitch_rad, camera.roll_rad)
         focal_px = lens.focal_length_px(camera, canvas.size)
         across, down = viewport.vanishing
         vanishing_px = across * canvas.size[0], (1 - down) * canvas.size[1]
-        projection, sides = lens.perspective(focal_px, box, vanishing_px)
-        turn = _NO_MATRIX.copy()
-        turn[:3, :3] = rows
-        eye, matrix, planes = np.array(camera.eye), projection @ turn, sides @ turn
-        right, up, forward = rows
-        view = View(self._stage, frame, preset, eye, right, up, forward, focal_px, planes)
-        return view, matrix
+        matrix = lens.perspective(focal_px, box, vanishing_px) * lens.turning(rows)
+        eye, planes = np.array(camera.eye), lens.side_planes(matrix)
+        return View(self._stage, frame, preset, eye, *rows, focal_px, planes), matrix
 
-    def _write_block(self, matrices: list[lens.Matrix], figures: NDArray[np.float32]) -> None:
+    def _write_block(self, matrices: list[glm.mat4], figures: bytes) -> None:
         self._block.orphan()
-        self._block.write(np.array(matrices, np.float32).tobytes() + figures.tobytes())
+        self._block.write(b"".join(map(glm.mat4.to_bytes, matrices)) + figures)
 
     def _run(self, view: View, name: str, entry: DrawPass) -> None:
         self._app.guarded(self._passes.owners.get(name, ""), entry.draw, view)
@@ -144,9 +140,7 @@ class Drawing(esper.Processor):
         resolved.color_attachments[0].use(0)
         self._screen.draw(self._stage.shaders.program("copy"))
 
-    def _cast_shadows(
-        self, view: View, light: Daylight, figures: NDArray[np.float32]
-    ) -> list[lens.Matrix]:
+    def _cast_shadows(self, view: View, light: Daylight, figures: bytes) -> list[glm.mat4]:
         """Draws the cascades side by side in one depth texture, and returns their matrices."""
         context, side = self._stage.context, view.preset.shadow_px
         if self._shadow_map is None or self._shadow_map.height != side:
@@ -161,7 +155,7 @@ class Drawing(esper.Processor):
         rows = lens.axes(*(round(angle / SUN_STEP_RAD) * SUN_STEP_RAD for angle in angles))
         matrices = []
         for cascade, radius_m in enumerate(CASCADE_RADII_M):
-            middle = view.eye + view.forward * 0.75 * radius_m
+            middle = view.eye + np.array(view.forward) * 0.75 * radius_m
             matrices.append(lens.sun_box(rows, view.eye, middle, radius_m, side))
             self._write_block([matrices[-1]] * 3, figures)
             self._shadow_map.viewport = (cascade * side, 0, side, side)

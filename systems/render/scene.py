@@ -1,10 +1,9 @@
 """Fills the `Scene` uniform block of `shaders/scene.glsl`, which every program reads."""
 
 import math
+import struct
 
 import esper
-import numpy as np
-from numpy.typing import NDArray
 
 from components.train import Controls, Train
 from components.view import Lighting
@@ -14,7 +13,8 @@ from systems.render.camera import mount_on, watched_train
 from systems.render.daylight import Daylight, daylight, sun_direction
 from systems.render.stage import View
 
-BLOCK_BYTES = 3 * 64 + 13 * 16
+_FIGURES = struct.Struct("52f")
+BLOCK_BYTES = 3 * 64 + _FIGURES.size
 WRAP_M = 8192.0  # textures repeat within this, so positions on them stay small and exact
 RELIGHT_S = 1.0
 BEAMS = (0.0, 0.3, 1.0)  # off, dim and bright
@@ -44,7 +44,7 @@ def share_light(light: Daylight) -> None:
     lighting.daylight, lighting.tint = light.level * (1 - lighting.in_tunnel), light.tint
 
 
-def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
+def scene_figures(view: View, light: Daylight) -> bytes:
     """All of the block after its three matrices."""
     weather, clock = resource(Weather), resource(Clock)
     time_s = clock.elapsed_s + (view.frame.alpha - 1) * TICK_S
@@ -54,24 +54,21 @@ def scene_figures(view: View, light: Daylight) -> NDArray[np.float32]:
     snow = min(2 * weather.snow, 1.0) if weather.snow else 0.25 * (weather.rail == "icy")
     x, y, z = view.eye.tolist()
     lamp, beam = _headlight(view, max(1 - light.level / GLOOM, resource(Lighting).in_tunnel))
-    return np.array(
-        [
-            *light.source.tolist(), light.night,
-            *light.direct.tolist(), weather.cloud,
-            *light.ambient.tolist(), wet,
-            *light.zenith.tolist(), snow,
-            *light.horizon.tolist(), HAZE / max(weather.visibility_m, 10.0),
-            *light.glow.tolist(), time_s % 3600,
-            *light.sun.tolist(), view.pixels_per_rad,
-            x % WRAP_M, y % WRAP_M, z, resource(Lighting).in_tunnel,
-            *lamp,
-            *beam, 0.0,
-            *view.right.tolist(), 0.0,
-            *view.up.tolist(), 0.0,
-            wind[0] * weather.wind_mps, wind[1] * weather.wind_mps,
-            (x - wind[0] * drift_m) % (8 * WRAP_M), (y - wind[1] * drift_m) % (8 * WRAP_M),
-        ],
-        np.float32,
+    return _FIGURES.pack(
+        *light.source.tolist(), light.night,
+        *light.direct.tolist(), weather.cloud,
+        *light.ambient.tolist(), wet,
+        *light.zenith.tolist(), snow,
+        *light.horizon.tolist(), HAZE / max(weather.visibility_m, 10.0),
+        *light.glow.tolist(), time_s % 3600,
+        *light.sun.tolist(), view.pixels_per_rad,
+        x % WRAP_M, y % WRAP_M, z, resource(Lighting).in_tunnel,
+        *lamp,
+        *beam, 0.0,
+        *view.right, 0.0,
+        *view.up, 0.0,
+        wind[0] * weather.wind_mps, wind[1] * weather.wind_mps,
+        (x - wind[0] * drift_m) % (8 * WRAP_M), (y - wind[1] * drift_m) % (8 * WRAP_M),
     )  # fmt: skip
 
 

@@ -73,9 +73,12 @@ class Shaders:
 
 
 def set_uniform(program: Any, name: str, value: object) -> None:
-    """Compilers drop the uniforms that a variant does not use; those are skipped."""
-    if (uniform := program.get(name, None)) is not None:
-        uniform.value = value
+    """Compilers drop the uniforms that a variant does not use; those are skipped.
+
+    So is a value that the uniform has already, which its `extra` remembers.
+    """
+    if (uniform := program.get(name, None)) is not None and uniform.extra != value:
+        uniform.value = uniform.extra = value
 
 
 def _expand(content: Content, name: str, lines: list[str], origins: Origins, seen: set) -> None:

@@ -1,6 +1,7 @@
 """The sky, what falls from it, and the halos round lamps."""
 
 import math
+from struct import Struct
 from typing import Any
 
 import moderngl
@@ -18,17 +19,15 @@ from systems.render.stage import View
 DOME_DEG = (-90, -30, 0, 1.5, 3.5, 6, 9, 13, 18, 24, 32, 42, 55, 70, 90)
 DOME_SIDES = 28
 MAX_GLARES = 512
+_HALO = Struct("7f")
 SHOWER_M = 32.0  # drops repeat in a cube of this side round the eye; as in `shower.glsl`
 RAIN_MPS, SNOW_MPS = 8.0, 1.3
 SHUTTER_S = 0.035
 CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, -1), (1, 1), (-1, 1)], np.float32)
 
 
-def cornered(rows: Any) -> Any:
-    """Six vertices for each row: the row, then a corner of its square."""
-    vertices = np.empty((len(rows), len(CORNERS), rows.shape[1] + 2), np.float32)
-    vertices[..., :-2], vertices[..., -2:] = rows[:, None], CORNERS
-    return vertices
+def _corners(context: Any, squares: int) -> tuple[Any, str, str]:
+    return context.buffer(np.tile(CORNERS, (squares, 1))), "2f", "in_corner"
 
 
 class Sky:
@@ -48,8 +47,8 @@ class Shower:
 
     def __init__(self, context: Any) -> None:
         seeds = np.random.default_rng(0).random((PRESETS["high"].drops, 4))
-        buffer = context.buffer(cornered(seeds))
-        self._drops = Drawable([(buffer, "4f 2f", "in_seed", "in_corner")])
+        buffer = context.buffer(seeds.repeat(len(CORNERS), axis=0).astype(np.float32))
+        self._drops = Drawable([(buffer, "4f", "in_seed"), _corners(context, len(seeds))])
         self._fallen = np.zeros(3)
         self._eye = np.zeros(3)
         self._eye_velocity = np.zeros(3)
@@ -76,16 +75,19 @@ class Shower:
 
 class Glares:
     def __init__(self, context: Any) -> None:
-        self._buffer = context.buffer(reserve=MAX_GLARES * len(CORNERS) * 9 * 4, dynamic=True)
-        names = ("in_position", "in_colour", "in_size", "in_corner")
-        self._halos = Drawable([(self._buffer, "3f 3f 1f 2f", *names)])
+        self._buffer = context.buffer(reserve=MAX_GLARES * len(CORNERS) * _HALO.size, dynamic=True)
+        halos = self._buffer, "3f 3f 1f", "in_position", "in_colour", "in_size"
+        self._halos = Drawable([halos, _corners(context, MAX_GLARES)])
 
     def draw(self, view: View) -> None:
         if not view.stage.glares:
             return
-        rows = np.array(view.stage.glares[:MAX_GLARES])
-        rows[:, :3] -= view.eye
+        eye_x, eye_y, eye_z = view.eye.tolist()
+        rows = [
+            _HALO.pack(x - eye_x, y - eye_y, z - eye_z, *rest) * len(CORNERS)
+            for x, y, z, *rest in view.stage.glares[:MAX_GLARES]
+        ]
         self._buffer.orphan()
-        self._buffer.write(cornered(rows))
+        self._buffer.write(b"".join(rows))
         view.stage.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         self._halos.draw(view.program("glare"), len(rows) * len(CORNERS))

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from components.view import Vector
 from systems.core.content import Content
 from systems.core.phases import Frame
 from systems.render.models import Models
@@ -59,9 +60,9 @@ class View:
     frame: Frame
     preset: Preset
     eye: NDArray[np.float64]  # positions are drawn relative to this
-    right: NDArray[np.float64]
-    up: NDArray[np.float64]
-    forward: NDArray[np.float64]
+    right: Vector
+    up: Vector
+    forward: Vector
     pixels_per_rad: float
     planes: NDArray[np.float64]  # the four sides of what is seen, facing inward
     night: float = 0.0  # 0 by day, and 1 when the lamps are lit

@@ -1,5 +1,6 @@
 """Draws the chunks and the land, each kind of part in one run."""
 
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -23,14 +24,16 @@ LAMP_HALO, LAMP_HALO_M = (0.9, 0.66, 0.36), 0.8
 HALF_CHUNK_M = 50.0 + GLANCE_M
 ON_TRACK = ("rails", "ballast", "grass", "boards")
 ALWAYS = (-2.0, -1.0)
+_pack_point = Struct("3f").pack
 Sighting = tuple[Chunk, float, bool]  # its range, and whether its track may show
 Parts = list[tuple[Drawable, list[float]]]  # each with its origin
 
 
 def _draw_parts(view: View, program: Any, parts: Parts) -> None:
     offset, (eye_x, eye_y, eye_z) = program["offset"], view.eye.tolist()
+    write, offset.extra = offset.write, None  # see `set_uniform`
     for part, (x, y, z) in parts:
-        offset.value = x - eye_x, y - eye_y, z - eye_z
+        write(_pack_point(x - eye_x, y - eye_y, z - eye_z))
         part.draw(program)
 
 

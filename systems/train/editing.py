@@ -34,7 +34,7 @@ def is_editable(entity: int, component: Any, name: str) -> bool:
 
 def edit_field(entity: int, kind_name: str, name: str, value: Any) -> None:
     kind = known_types(resource(App)).get(kind_name)
-    component = kind and esper.try_component(entity, kind)
+    component: Any = kind and esper.try_component(entity, kind)
     if component is None or not is_editable(entity, component, name):
         raise ValueError(f"{kind_name}.{name} cannot be changed")
     if isinstance(value, float) and not (math.isfinite(value) and abs(value) < 1e12):
@@ -45,9 +45,8 @@ def edit_field(entity: int, kind_name: str, name: str, value: Any) -> None:
         setattr(component, name, value)
     except dataclasses.FrozenInstanceError:
         car, changed = esper.component_for_entity(entity, Car), {name: value}
-        specs = [
-            dataclasses.replace(s, **changed) if type(s) is kind else s for s in car.vehicle.specs
-        ]
+        edited = dataclasses.replace(component, **changed)
+        specs = [edited if type(spec) is kind else spec for spec in car.vehicle.specs]
         front = end_of(car.train)
         respec(entity, dataclasses.replace(car.vehicle, specs=tuple(specs)))
         relay_cars(car.train, front)

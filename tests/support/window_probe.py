@@ -129,6 +129,7 @@ class Puppet:
         GuiRenderer.render = self.only_in_pictures(GuiRenderer.render)
         Window.clear = self.only_in_pictures(Window.clear)
         Window.flip = self.only_in_pictures(Window.flip)
+        Loop._is_resting = lambda loop: False  # or a frame might note no labels
         Loop.run = lambda loop: self.run(loop)
 
     def only_in_pictures(self, real):

@@ -28,7 +28,7 @@ class Hud:
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
         # The periods differ, so that the cards are seldom worked out in the same frame.
-        self._handles = Redrawn(self._sketch_handles, 0.17)
+        self._handles = Redrawn(self._sketch_handles, 0.15)
         self._reasons = Redrawn(self._sketch_reasons, 0.53)
         self._monitor = Redrawn(self._sketch_monitor, 0.31)
         self._status = Redrawn(self._sketch_status, 0.23)

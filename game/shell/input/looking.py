@@ -68,4 +68,4 @@ def install(shell: Shell, driving: Driving) -> None:
     straighten = partial(use_camera, shell)
     shell.menu("View/Look Ahead", straighten, key="home", enabled=shell.has_game, group=9)
     shell.hook("adopted", lambda _: straighten())
-    shell.hook("update", partial(_follow_motions, shell, driving))
+    shell.hook("input", partial(_follow_motions, shell, driving))
