@@ -2,7 +2,7 @@
 
 from components.problems import AssetChanged
 from systems.cab.following import CabItems
-from systems.cab.overlay import CabOverlay
+from systems.cab.overlay import CabOverlay, CabSheet
 from systems.cab.stage import CabStaging
 from systems.core.app import App
 from systems.core.phases import Phase
@@ -12,5 +12,6 @@ def install(app: App) -> None:
     overlay = CabOverlay()
     app.system(CabStaging(), Phase.CAB)
     app.system(CabItems(), Phase.CAB)
+    app.system(CabSheet(overlay), Phase.CAB)
     app.system(overlay, Phase.OVERLAY)
     app.on(AssetChanged, overlay.reload_shaders)

@@ -73,6 +73,11 @@ class CabOverlay(esper.Processor):
         canvas.context.enable_only(moderngl.NOTHING)
         canvas.context.blend_func = moderngl.DEFAULT_BLENDING
 
+    def draw_items(self) -> None:
+        stage = resource(Stage)
+        if stage.visible and stage.revision == self._revision:
+            self._update_sheet(stage, relit=False)
+
     def _set_up(self, stage: Stage, layout: Layout, context: Any) -> None:
         boxes = [cit.box for _, cit, _ in stage.items]
         picture = backdrop(layout.background, stage.fit, stage.size)
@@ -131,3 +136,16 @@ class CabOverlay(esper.Processor):
             x, y = polar((wiper.x, wiper.y), wiper.length / 2, angle_deg)
             box = x - width / 2, y - wiper.length / 2, width, wiper.length
             self.painter.draw(Layer(arm, angle_deg=angle_deg), box)
+
+
+class CabSheet(esper.Processor):
+    """Draws the items that changed before the world is begun.
+
+    A software rasteriser would otherwise stop to finish the world first.
+    """
+
+    def __init__(self, overlay: CabOverlay) -> None:
+        self._overlay = overlay
+
+    def process(self, frame: Frame) -> None:
+        self._overlay.draw_items()
