@@ -27,7 +27,6 @@ def open_window(setup: Setup, size: tuple[int, int] | None = None) -> Loop:
         features.install(shell)
         with showing_compiles(shell, "Preparing the physics", PHYSICS_PASSES):
             warm_up()
-        gc.freeze()  # so that no collection in a later frame walks the libraries
         drives = setup != Setup(content=setup.content, mods=setup.mods)
         shell.adopt_now(launch(shell.complete(setup)) if drives else None)
     except ContentError:

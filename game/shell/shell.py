@@ -28,6 +28,7 @@ from game.editors.draft import Draft
 from game.launch import launch
 from game.setup import Setup
 from game.shell import theme
+from game.shell.collecting import collect_now
 from game.shell.dialogs import Message, Unsaved
 from game.shell.faults import rescue
 from game.shell.gui import Gui
@@ -262,6 +263,7 @@ class Shell:
         self.activate()
         if app:
             self.run_hooks("adopted", app)
+        collect_now()
 
     def test_drive(self, setup: Setup, *drafts: Draft) -> None:
         """Drives unsaved work. `end_test_drive` brings back the editor and the game before."""

@@ -43,8 +43,10 @@ _NOTICES = {
 
 
 def points_left(card: Scorecard) -> dict[str, float]:
-    """Of each item's worth. No item goes below nothing."""
+    """Of each item's worth. No item goes below nothing, and a wreck leaves nothing of any."""
     lost = dict.fromkeys(SCORE_ITEMS, 0.0)
+    if card.wrecked:
+        return lost
     for penalty in card.penalties:
         lost[penalty.item] += penalty.points
     return {item: max(0.0, worth - lost[item]) for item, worth in SCORE_ITEMS.items()}
@@ -203,6 +205,7 @@ def _hear(notice: Notice) -> None:
     if notice.kind in _NOTICES and notice.train and notice.train == resource(Player).train:
         item, points, lead_s = _NOTICES[notice.kind]
         if notice.kind in ("derailed", "collided"):
+            resource(Scorecard).wrecked = True
             _end_speeding(resource(Scorecard))
         penalise(item, points, notice.text, lead_s)
 

@@ -28,11 +28,6 @@ SETTLE_S = 0.4  # a car needs time to tip or climb, so a brief shock does not co
 OVERTURNED, CLIMBED, STRINGLINED = range(3)
 
 
-def overturning_speed_mps(radius_m: float, cant: float, gauge_m: float, cog_m: float) -> float:
-    lever, lean = (gauge_m + RAIL_HEAD_M) / (2 * cog_m), math.tan(cant)
-    return ROLL * math.sqrt(GRAVITY_MPS2 * radius_m * (lean + lever) / (1 - lean * lever))
-
-
 @kernel
 def weigh_dangers(
     starts: Table, rows: Table, motion: Table, couplers: Table, gauge_m: float, dt: float

@@ -9,7 +9,7 @@ from game.laying.curves import designed
 from game.laying.plan import join
 from game.routes import route_figures
 from systems.track.geometry import place_at, pose_at
-from systems.train.derailment import overturning_speed_mps
+from systems.train.derailment import RAIL_HEAD_M, ROLL
 from tests.support.routes import assert_joined, route_from, track_of
 
 LAYOUT = """
@@ -87,7 +87,8 @@ def test_a_curves_limit_is_well_short_of_overturning(write, gauge, radius):
     survey = f"x,y,radius\n0,0\n2000,0,{radius}\n3000,1500\n"
     route = route_from(write, survey=survey, heading=f"speed = 200\ngauge = {gauge}")
     arc = route.segments[np.argmax(route.segments["curvature0"])]
-    tipping_mps = overturning_speed_mps(radius, arc["cant0"], gauge / 1000, cog_m=2.0)
+    lever, lean = (gauge / 1000 + RAIL_HEAD_M) / (2 * 2.0), np.tan(arc["cant0"])  # 2 m high
+    tipping_mps = ROLL * np.sqrt(9.81 * radius * (lean + lever) / (1 - lean * lever))
     assert 0.4 * tipping_mps < arc["limit_mps"] < 0.8 * tipping_mps
 
 

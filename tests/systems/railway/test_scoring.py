@@ -1,14 +1,22 @@
 import pytest
 
 from components.scoring import SCORE_ITEMS, Scorecard
-from components.world import TICK_S, Outcome
+from components.world import TICK_S, Outcome, Player
 from systems.core.entities import resource
+from systems.core.journal import notify
 from systems.railway.scoring import points_left
 from tests.support.railway import play
 
 
 def job(write, instructions, at="km 1.2", more=""):
     return play(write, f"[train A]\nconsist = railcar\nat = {at}\n{more}\n{instructions}")
+
+
+def test_a_wreck_scores_nothing(write):
+    game = job(write, "1 = stop at Halt 08:02").run(1)
+    notify("derailed", "It overturned", resource(Player).train)
+    game.run(1)
+    assert not any(points_left(resource(Scorecard)).values())
 
 
 def take_over_and_stop(game, km):
