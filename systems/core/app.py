@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -33,7 +33,7 @@ class App:
         self.on_error: Callable[[str, Exception], bool] = lambda owner, error: False
         self.timed = False
         self.refusal = ""  # if set, why `do` takes no commands: the world is only being watched
-        self._registries: dict[str, Registry[Any]] = {}
+        self._registries: dict[str, Registry[Any]] = defaultdict(Registry)
         self._hooks: dict[Any, list[Hook]] = {}
         self._events: deque[object] = deque()
         self._schedules: dict[bool, list[System]] = {}
@@ -64,7 +64,7 @@ class App:
     # Registering
 
     def registry(self, kind: str) -> Registry[Any]:
-        return self._registries.setdefault(kind, Registry())
+        return self._registries[kind]
 
     def register(self, kind: str, name: str, entry: object) -> None:
         """Adds to any named registry, such as `cit types`."""

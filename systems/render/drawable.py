@@ -17,12 +17,16 @@ class Drawable:
         self._content, self._index, self._mode = list(content), index, mode
         self._arrays: dict[Any, Any] = {}
 
-    def draw(self, program: Any, vertices: int = -1, first: int = 0, instances: int = 1) -> None:
+    def array(self, program: Any) -> Any:
+        """Its vertex array for a program."""
         array = self._arrays.get(program)
         if array is None:
             if len(self._arrays) >= KEPT_ARRAYS:
                 self._arrays.clear()
             array = self._arrays[program] = program.ctx.vertex_array(
-                program, self._content, self._index, skip_errors=True
+                program, self._content, self._index, skip_errors=True, mode=self._mode
             )
-        array.render(self._mode, vertices, first, instances)
+        return array
+
+    def draw(self, program: Any, vertices: int = -1, first: int = 0, instances: int = 1) -> None:
+        self.array(program).render(None, vertices, first, instances)

@@ -51,8 +51,9 @@ class Drawing(esper.Processor):
         view, matrix = self._view(frame, viewport, box)
         view.night, view.defines = light.night, ("FINE",) if view.preset.detail else ()
         lens_and_sun = math.log(camera.fov_rad) // (GLANCE_RAD / 2), round(light.source[0], 2)
-        self._look(camera, (box, viewport.vanishing, canvas.quality, lens_and_sun))
         view.gloomy = light.level < GLOOM
+        variants = canvas.quality, camera.mode, view.gloomy
+        self._look(camera, (box, viewport.vanishing, lens_and_sun, variants))
         figures = scene_figures(view, light)
         self._stage.textures.bind(view.preset)
         self._block.bind_to_uniform_block(SCENE_BINDING)

@@ -16,6 +16,7 @@ def install(app: App) -> None:
     set_resource(stage)
     for library in (stage.shaders, stage.models, stage.textures):
         app.on(AssetChanged, library.reload)
+    app.on(AssetChanged, lambda _: stage.glance.clear())  # kept runs hold their programs
     app.system(Drawing(app, stage), Phase.RENDER)
     app.register(PASSES, "sky", DrawPass(Sky(context).draw, Layer.SKY))
     app.register(PASSES, "shower", DrawPass(Shower(context).draw, Layer.BLENDED))

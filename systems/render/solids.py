@@ -5,6 +5,7 @@ from typing import Any
 
 from systems.render.drawable import Drawable
 from systems.render.mesh import VERTEX_FORMAT, VERTEX_NAMES, Vertices
+from systems.render.runs import Part, Run
 from systems.render.shaders import set_uniform
 from systems.render.stage import View
 
@@ -16,14 +17,15 @@ def solid_drawable(context: Any, vertices: Vertices) -> Drawable:
     return Drawable([(context.buffer(vertices), VERTEX_FORMAT, *VERTEX_NAMES)])
 
 
-def solid_program(view: View, texture: Any = None, fade_m: tuple[float, float] = EVERYWHERE) -> Any:
-    """Ready but for `offset`. Things sink out of sight between the two distances of `fade_m`."""
-    program = view.program("solid", "TEXTURED") if texture else view.program("solid")
-    if texture:
-        texture.use(0)
-    set_uniform(program, "rotation", UPRIGHT)
-    set_uniform(program, "fade", fade_m)
-    return program
+def _program(view: View, texture: Any) -> Any:
+    return view.program("solid", "TEXTURED") if texture else view.program("solid")
+
+
+def solid_run(
+    view: View, parts: list[Part], fade_m: tuple[float, float], texture: Any = None
+) -> Run:
+    """Things sink out of sight between the two distances of `fade_m`."""
+    return Run(_program(view, texture), parts, texture, rotation=UPRIGHT, fade=fade_m)
 
 
 def draw_solid(
@@ -37,7 +39,10 @@ def draw_solid(
     tilt: float = 0.0,
 ) -> None:
     """`tilt` raises the model's +x axis."""
-    program = solid_program(view, texture, fade_m)
+    program = _program(view, texture)
+    if texture:
+        texture.use(0)
+    set_uniform(program, "fade", fade_m)
     cos, sin = scale * math.cos(yaw), scale * math.sin(yaw)
     level, rise = math.cos(tilt), math.sin(tilt)
     ahead, up = (cos * level, sin * level, scale * rise), (-cos * rise, -sin * rise, scale * level)

@@ -1,24 +1,21 @@
 """The woods and towns that stand on the land's grids, away from the line."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-import moderngl
 import numpy as np
 
 from systems.render.drawable import Drawable
 from systems.render.mesh import COLOUR, POSITION, VERTEX_FORMAT, VERTEX_NAMES, Mesh, Paint, Pattern
 from systems.render.quality import Preset
-from systems.render.shaders import set_uniform
-from systems.render.solids import solid_program
+from systems.render.runs import Part, Run
+from systems.render.solids import solid_run
 from systems.render.stage import View
 from systems.scenery import sprites
 from systems.scenery import surface as s
 from systems.scenery.land_kernel import Table
 
-SAMPLE_ALPHA_TO_COVERAGE = 0x809E
 CLEAR_M = 118.0  # nearer than this to a track, the line's own scenery stands instead
 DRY_LEAF, LUSH_LEAF = np.array((0.15, 0.185, 0.07)), np.array((0.085, 0.17, 0.04))
 LUSH = 0.74  # greener than this, gums give way to broadleaves
@@ -29,28 +26,11 @@ _CHANCES = np.random.default_rng(3).random((256, 256, 6)).astype(np.float32)
 _Z, _GREEN, _WOODS, _DEPTH, _COARSE_Z, _TRACK, _BUILT = 0, 3, 4, 6, 8, 16, 17
 
 
-def plant_program(
-    view: View, blend_m: tuple[float, float], grown_m: tuple[float, float, float, float]
-) -> Any:
+def plant_run(
+    view: View, parts: list[Part], blend_m: tuple[float, float], grown_m: tuple[float, ...]
+) -> Run:
     """Plants grow between the first two distances of `grown_m`, and dwindle between the last."""
-    program = view.program("plants")
-    set_uniform(program, "blend", blend_m)
-    set_uniform(program, "grown", grown_m)
-    return program
-
-
-@contextmanager
-def soft_edges(view: View) -> Iterator[None]:
-    """Anti-aliases the outlines of plants, where the picture has several samples to a pixel."""
-    smooth = view.preset.samples and not view.shadow
-    if smooth:
-        view.stage.context.enable_direct(SAMPLE_ALPHA_TO_COVERAGE)
-    view.stage.context.disable(moderngl.CULL_FACE)
-    yield
-    if smooth:
-        view.stage.context.disable_direct(SAMPLE_ALPHA_TO_COVERAGE)
-    if not view.shadow:
-        view.stage.context.enable(moderngl.CULL_FACE)
+    return Run(view.program("plants"), parts, leafy=True, blend=blend_m, grown=grown_m)
 
 
 @cache
@@ -78,10 +58,8 @@ class _Scattered:
         self._index.orphan()
         self._index.write(corners)
 
-    def draw(self, program: Any, offset: tuple[float, ...]) -> None:
-        if self._count:
-            set_uniform(program, "offset", offset)
-            self._drawable.draw(program, self._count)
+    def parts(self, origin: list[float]) -> list[Part]:
+        return [Part(self._drawable, origin, self._count)] if self._count else []
 
 
 class Backdrop:
@@ -143,17 +121,16 @@ class Backdrop:
         for things in filter(None, (self._woods, self._town)):
             things.show(seen)
 
-    def draw(self, view: View, origin: list[float], blend_m: tuple[float, float]) -> None:
-        offset, reach_m = view.offset(origin), self._preset.line_reach_m
+    def runs(self, view: View, origin: list[float], blend_m: tuple[float, float]) -> Iterator[Run]:
+        reach_m = self._preset.line_reach_m
         if self._level:
             grown_m = (0.5 * reach_m, 0.85 * reach_m, 2.0 * reach_m, 3.2 * reach_m)
         else:
             grown_m = (-2.0, -1.0, 0.82 * reach_m, reach_m)
         if self._town:
-            self._town.draw(solid_program(view, fade_m=grown_m[2:]), offset)
+            yield solid_run(view, self._town.parts(origin), grown_m[2:])
         if self._woods:
-            with soft_edges(view):
-                self._woods.draw(plant_program(view, blend_m, grown_m), offset)
+            yield plant_run(view, self._woods.parts(origin), blend_m, grown_m)
 
 
 @cache

@@ -1,19 +1,15 @@
 """Draws the chunks and the land, each kind of part in one run."""
 
-from struct import Struct
-from typing import Any
-
 import numpy as np
 
 from components.scenery import Prop
-from systems.render.drawable import Drawable
-from systems.render.shaders import set_uniform
-from systems.render.solids import solid_program
+from systems.render.runs import Part, Run, draw_runs
+from systems.render.solids import solid_run
 from systems.render.stage import GLANCE_M, View
-from systems.scenery.backdrop import plant_program, soft_edges
+from systems.scenery.backdrop import plant_run
 from systems.scenery.chunk import Chunk, letter
 from systems.scenery.streaming import CHUNK_M, Surroundings
-from systems.scenery.surface import ground_program
+from systems.scenery.surface import ground_run
 from systems.scenery.terrain import blend_range
 
 TRACK_M = 70.0  # the radius of a sphere that holds a chunk's own tracks
@@ -24,17 +20,7 @@ LAMP_HALO, LAMP_HALO_M = (0.9, 0.66, 0.36), 0.8
 HALF_CHUNK_M = 50.0 + GLANCE_M
 ON_TRACK = ("rails", "ballast", "grass", "boards")
 ALWAYS = (-2.0, -1.0)
-_pack_point = Struct("3f").pack
 Sighting = tuple[Chunk, float, bool]  # its range, and whether its track may show
-Parts = list[tuple[Drawable, list[float]]]  # each with its origin
-
-
-def _draw_parts(view: View, program: Any, parts: Parts) -> None:
-    offset, (eye_x, eye_y, eye_z) = program["offset"], view.eye.tolist()
-    write, offset.extra = offset.write, None  # see `set_uniform`
-    for part, (x, y, z) in parts:
-        write(_pack_point(x - eye_x, y - eye_y, z - eye_z))
-        part.draw(program)
 
 
 class LinePasses:
@@ -51,7 +37,7 @@ class LinePasses:
             if wide and range_m < view.preset.line_reach_m + HALF_CHUNK_M
         ]
 
-    def _parts(self, view: View, name: str, reach_m: float) -> Parts:
+    def _parts(self, view: View, name: str, reach_m: float = np.inf) -> list[Part]:
         """The parts of a name that may be in sight, nearest first."""
         near = [
             chunk
@@ -60,11 +46,9 @@ class LinePasses:
         ]
         if name == "boards":
             letter(near, view.stage.signs)
-        return [(part, chunk.origin.tolist()) for chunk in near if (part := chunk.parts.get(name))]
-
-    def _draw(self, view: View, program: Any, name: str, reach_m: float = np.inf) -> None:
-        if parts := view.kept(self._parts, name, reach_m):
-            _draw_parts(view, program, parts)
+        return [
+            Part(part, chunk.origin.tolist()) for chunk in near if (part := chunk.parts.get(name))
+        ]
 
     def _models(self, view: View) -> list[Prop]:
         return [prop for chunk, _, _ in view.kept(self._in_sight) for prop in chunk.models]
@@ -74,63 +58,76 @@ class LinePasses:
         chunks = (chunk for chunk, _, _ in view.kept(self._in_sight))
         return [(*lamp, *halo, LAMP_HALO_M) for chunk in chunks for lamp in chunk.lamps]
 
-    def solids(self, view: View) -> None:
-        preset, setting = view.preset, self._surroundings.setting
-        far_m = (0.8 * preset.line_reach_m, preset.line_reach_m)
-        small_m = self._surroundings.setting.small_reach_m
-        rail_m, sinking_m = preset.rail_reach_m, (0.8 * small_m, 1.6 * small_m)
-        program = solid_program(view, fade_m=(0.75 * rail_m, (0.75 + RAIL_SINKING) * rail_m))
-        self._draw(view, program, "rails", rail_m)
-        set_uniform(program, "fade", sinking_m)
-        self._draw(view, program, "small things", small_m)
-        set_uniform(program, "fade", far_m)
-        self._draw(view, program, "things")
-        if view.kept(self._parts, "boards", small_m):
-            program = solid_program(view, view.stage.signs.texture, sinking_m)
-            self._draw(view, program, "boards", small_m)
-        for prop in view.kept(self._models):
-            setting.catalogue.draw_model(view, prop, far_m)
-        setting.landmarks.draw(view)
+    def _solids(self, view: View) -> list[Run]:
+        rail_m, small_m = view.preset.rail_reach_m, self._surroundings.setting.small_reach_m
+        rails_fade_m = (0.75 * rail_m, (0.75 + RAIL_SINKING) * rail_m)
+        sinking_m = (0.8 * small_m, 1.6 * small_m)
+        runs = [
+            solid_run(view, self._parts(view, "rails", rail_m), rails_fade_m),
+            solid_run(view, self._parts(view, "small things", small_m), sinking_m),
+            solid_run(view, self._parts(view, "things"), _far_fade_m(view)),
+        ]
+        if boards := self._parts(view, "boards", small_m):
+            runs.append(solid_run(view, boards, sinking_m, view.stage.signs.texture))
+        return runs
 
-    def ground(self, view: View) -> None:
+    def _grounds(self, view: View) -> list[Run]:
+        preset, runs = view.preset, []
         if not view.shadow:
-            program = view.program("ballast")
-            set_uniform(program, "gauge", self._surroundings.setting.land.route.gauge_m)
-            set_uniform(program, "reach", (view.preset.rail_reach_m, view.preset.line_reach_m))
-            self._draw(view, program, "ballast")
-        for (far, inland), parts in view.kept(self._grounds).items():
-            _draw_parts(view, ground_program(view, blend_range(view.preset), far, inland), parts)
-
-    def _grounds(self, view: View) -> dict[tuple[bool, bool], Parts]:
-        """By whether they are too far off for detail, and whether they are inland."""
-        found: dict[tuple[bool, bool], Parts] = {}
+            gauge_m = self._surroundings.setting.land.route.gauge_m
+            parts, reach_m = (
+                self._parts(view, "ballast"),
+                (preset.rail_reach_m, preset.line_reach_m),
+            )
+            runs.append(Run(view.program("ballast"), parts, gauge=gauge_m, reach=reach_m))
+        kinds: dict[tuple[bool, bool], list[Part]] = {}
         for chunk, range_m, _ in view.kept(self._in_sight):
             if part := chunk.parts.get("ground"):
-                far = not view.preset.detail and range_m > DETAIL_REACH_M + HALF_CHUNK_M
-                key = far, chunk.inland and not far
-                found.setdefault(key, []).append((part, chunk.origin.tolist()))
-        return found
+                far = not preset.detail and range_m > DETAIL_REACH_M + HALF_CHUNK_M
+                kind = far, chunk.inland and not far
+                kinds.setdefault(kind, []).append(Part(part, chunk.origin.tolist()))
+        return runs + [
+            ground_run(view, parts, blend_range(preset), far, inland)
+            for (far, inland), parts in kinds.items()
+        ]
 
-    def plants(self, view: View) -> None:
-        preset = view.preset
+    def _plants(self, view: View) -> list[Run]:
+        preset, runs = view.preset, []
         small_m = self._surroundings.setting.small_reach_m
         reaches = {"small plants": small_m, "plants": preset.line_reach_m}
         if not view.shadow:
             reaches = {"grass": preset.grass_reach_m, **reaches}
-        program = plant_program(view, blend_range(preset), (*ALWAYS, *ALWAYS))
-        with soft_edges(view):
-            for name, reach_m in reaches.items():
-                start = 0.85 if name == "plants" else 0.55
-                set_uniform(program, "grown", (*ALWAYS, start * reach_m, reach_m))
-                self._draw(view, program, name, reach_m)
+        for name, reach_m in reaches.items():
+            grown_m = (*ALWAYS, (0.85 if name == "plants" else 0.55) * reach_m, reach_m)
+            parts = self._parts(view, name, reach_m)
+            runs.append(plant_run(view, parts, blend_range(preset), grown_m))
+        return runs
+
+    def _wires(self, view: View) -> list[Run]:
+        reach_m = WIRE_REACH_M * (1 + view.preset.detail / 2)
+        return [Run(view.program("wires"), self._parts(view, "wires", reach_m), reach=reach_m)]
+
+    def solids(self, view: View) -> None:
+        setting = self._surroundings.setting
+        draw_runs(view, self._solids)
+        for prop in view.kept(self._models):
+            setting.catalogue.draw_model(view, prop, _far_fade_m(view))
+        setting.landmarks.draw(view)
+
+    def ground(self, view: View) -> None:
+        draw_runs(view, self._grounds)
+
+    def plants(self, view: View) -> None:
+        draw_runs(view, self._plants)
 
     def distance(self, view: View) -> None:
-        self._surroundings.terrain.draw(view)
+        draw_runs(view, self._surroundings.terrain.runs)
 
     def wires(self, view: View) -> None:
-        program = view.program("wires")
-        reach_m = WIRE_REACH_M * (1 + view.preset.detail / 2)
-        set_uniform(program, "reach", reach_m)
-        self._draw(view, program, "wires", reach_m)
+        draw_runs(view, self._wires)
         if view.night > 0.05:
             view.stage.glares += view.kept(self._halos)
+
+
+def _far_fade_m(view: View) -> tuple[float, float]:
+    return 0.8 * view.preset.line_reach_m, view.preset.line_reach_m

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from systems.render.shaders import set_uniform
+from systems.render.runs import Part, Run
 from systems.render.stage import View
 from systems.scenery import land_kernel as k
 from systems.scenery.land import GRID_SLACK_M, Land
@@ -37,14 +37,14 @@ def is_inland(surfaces: Table) -> bool:
     return bool(both[:, FIELDS].max() < 0.47 and both[:, DEPTH].max() < -0.9)
 
 
-def ground_program(view: View, blend_m: tuple[float, float], far: bool, inland: bool) -> Any:
+def ground_run(
+    view: View, parts: list[Part], blend_m: tuple[float, float], far: bool, inland: bool
+) -> Run:
     """The cheapest variant that will do. The finer presets have no need of so many."""
     defines = ["FAR"] if far else []
     if not (far or view.preset.detail):
         defines += ["INLAND"] * inland + ["SUNNY"] * (not view.gloomy)
-    program = view.program("ground", *defines)
-    set_uniform(program, "blend", blend_m)
-    return program
+    return Run(view.program("ground", *defines), parts, blend=blend_m)
 
 
 def lattice(level: int, corner: Any, shape: Any) -> Table:

@@ -1,5 +1,7 @@
 """The land out to the horizon: nested grids that follow the camera, with their woods and towns."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from components.view import Camera
@@ -7,7 +9,7 @@ from systems.core.entities import resource
 from systems.render.drawable import Drawable
 from systems.render.mesh import grid_indexes
 from systems.render.quality import Preset
-from systems.render.shaders import set_uniform
+from systems.render.runs import Part, Run
 from systems.render.stage import View
 from systems.scenery import land_kernel as k
 from systems.scenery import surface as s
@@ -121,17 +123,17 @@ class Level:
         """From beside the line, even the finest level shows only beyond the line's own ground."""
         return self._level > 0 or not (view.preset.detail or resource(Camera).mode == "free")
 
-    def draw(self, view: View) -> None:
-        if view.kept(self._choose_cells):
-            blend_m = blend_range(self._preset, self._level)
-            program = s.ground_program(view, blend_m, self._is_far(view), inland=False)
-            set_uniform(program, "offset", view.offset(self.origin))
-            self._ground.draw(program, self._count)
+    def runs(self, view: View) -> Iterator[Run]:
+        blend_m = blend_range(self._preset, self._level)
+        if count := self._choose_cells(view):
+            parts = [Part(self._ground, self.origin, count)]
+            yield s.ground_run(view, parts, blend_m, self._is_far(view), inland=False)
+        if self.backdrop:
+            yield from self.backdrop.runs(view, self.origin, blend_m)
 
 
 class Terrain:
     def __init__(self, atlas: Sprites, land: Land, preset: Preset) -> None:
-        self._preset = preset
         self.levels = [Level(atlas, land, preset, level) for level in range(s.LEVELS)]
 
     def follow(self, eye: Table) -> bool:
@@ -141,8 +143,5 @@ class Terrain:
                 level.leave_hole(finer)
         return moved
 
-    def draw(self, view: View) -> None:
-        for number, level in enumerate(self.levels):
-            level.draw(view)
-            if level.backdrop:
-                level.backdrop.draw(view, level.origin, blend_range(self._preset, number))
+    def runs(self, view: View) -> list[Run]:
+        return [run for level in self.levels for run in level.runs(view)]

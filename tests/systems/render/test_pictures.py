@@ -110,6 +110,15 @@ def test_a_shader_reloads_and_a_broken_one_is_named_while_the_last_good_one_stay
     )  # the stock one stands in
 
 
+def test_a_scenery_shader_reloads_under_a_camera_that_stands_still(write):
+    outlook = Outlook("gladstone-moura", 50)
+    assert share_of(outlook.picture(), [0, 2]) == 0
+    ballast = (STOCK / "shaders/ballast.glsl").read_text().rsplit("colour =", 1)[0]
+    magenta = ballast + "colour = vec4(1.0, 0.0, 1.0, 1.0); }\n#endif\n"
+    outlook.saved(write("shaders/ballast.glsl", magenta))
+    assert share_of(outlook.picture(), [0, 2]) > 0.02
+
+
 def test_every_shader_builds_for_a_graphics_card(monkeypatch):
     outlook = Outlook()
     monkeypatch.setattr("systems.render.shaders.is_software", lambda renderer: False)
