@@ -64,4 +64,5 @@ def side_planes(matrix: glm.mat4) -> Table:
     """The four sides of what a projection sees, facing inward."""
     across, up, _, depth = glm.transpose(matrix)
     planes = depth + across, depth - across, depth + up, depth - up
-    return np.array([(plane / glm.length(plane.xyz)).to_tuple() for plane in planes])
+    # Not `to_tuple`, which leaks its floats.
+    return np.array([tuple(plane / glm.length(plane.xyz)) for plane in planes])

@@ -1,3 +1,5 @@
+import gc
+import sys
 from itertools import combinations
 
 import numpy as np
@@ -146,3 +148,16 @@ def test_a_broken_image_is_named_and_the_stock_one_stands_in(write):
     Image.new("RGBA", (64, 64)).save(path)
     outlook.saved(path)
     assert changed(stock, outlook.picture()) > 0.05 and problems() == []
+
+
+def test_drawing_leaves_no_objects_behind():
+    outlook = Outlook()
+
+    def objects_after(frames):
+        for _ in range(frames):
+            outlook.picture()
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    settled = objects_after(150)
+    assert objects_after(150) - settled < 600
