@@ -106,9 +106,11 @@ def _play(scene: Scene) -> dict[str, Any]:
     import numpy as np
 
     from components.view import Camera
+    from components.world import Player
     from game.setup import Setup
     from game.shell.opening import open_window
     from systems.core.entities import resource
+    from systems.train.formation import km_of
 
     setup = Setup(route=scene.route, train=scene.train, km=scene.km, heading=-1, speed_mps=75 / 3.6)
     setup = replace(setup, content=tuple(map(Path, scene.content)), mods=tuple(scene.mods))
@@ -144,6 +146,7 @@ def _play(scene: Scene) -> dict[str, Any]:
         "all_threads_ms_per_frame": float(np.median(process_ms)),
         "all_threads_p99_ms": float(np.percentile(process_ms, 99)),
         "main_thread_ms_per_frame": float(thread_ms.mean()),
+        "km_driven": scene.km - km_of(resource(Player).train),
         "peak_rss_mb": peak_rss_mb(),
         "entities": len(list(esper.get_entities())),
         "after_a_third": halfway,
