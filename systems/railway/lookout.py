@@ -1,23 +1,13 @@
 """What lies ahead of a train, for the cab and the screens. Nothing here changes the world."""
 
-from typing import NamedTuple
-
 import esper
 
 from components.railway import Movement
 from components.sessions import Duty
 from components.signals import Signal
 from components.train import Train
-from systems.railway.duties import to_mark_m
 from systems.railway.line import current_line
 from systems.train.formation import end_of
-
-
-class NextStop(NamedTuple):
-    name: str
-    distance_m: float
-    arrive_s: float | None
-    depart_s: float | None
 
 
 def duty_on(train: int) -> Duty | None:
@@ -50,21 +40,3 @@ def signals_ahead(train: int, reach_m: float) -> list[tuple[float, Signal]]:
         if link is None or gone_m > reach_m:
             return found
         number, point = link.section, layout.sections[link.section].exit(-direction)
-
-
-def next_stop(train: int) -> NextStop | None:
-    """The next place where a train's instructions have it stop."""
-    line, movement, duty = current_line(), esper.try_component(train, Movement), duty_on(train)
-    if line is None or movement is None or duty is None:
-        return None
-    for goal in movement.goals:
-        instruction = duty.instructions[goal.order] if goal.order >= 0 else None
-        if instruction and instruction.verb != "pass":
-            distance_m = to_mark_m(line.layout, movement, goal)
-            point = _leading_point(train, movement)
-            if line.layout.section_at(point) == movement.held[movement.head]:
-                distance_m -= goal.direction * (point - movement.head_point)
-            times = (instruction.arrive_s, instruction.depart_s)
-            shifted = (None if time_s is None else time_s + duty.shift_s for time_s in times)
-            return NextStop(instruction.place or instruction.tag, distance_m, *shifted)
-    return None

@@ -5,7 +5,7 @@ import math
 from PIL import Image, ImageDraw, ImageFont
 
 EDITOR = "shell.panels.screen"
-SIZE, M_PER_PX = (1400, 900), 4.0
+SIZE = (1400, 900)
 SCALE_BAR = (90, 830), (590, 830)  # 2 km
 # The old line, in the picture's pixels: eight clicks, about 700 m apart
 LINE = [
@@ -106,11 +106,3 @@ def lay_branch(game, folder, name="Fernlea Branch", picture=lambda step: None):
     game.key("ctrl+s")
     game.see("Saved")
     return game.ask(f"{EDITOR}.bench.document.id")
-
-
-def drive_off(game):
-    """From the editor: a test drive, under the automatic driver, until the train is moving."""
-    game.click("Test drive")
-    game.wait("shell.trial is not None")
-    game.key("z")
-    game.wait("app.read('speed') > 1")

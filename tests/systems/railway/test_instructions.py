@@ -1,13 +1,15 @@
 import esper
 import pytest
 
+from components.railway import Movement
 from components.sessions import Session
 from components.train import Train
 from components.world import DAY_S, Clock, Outcome
 from game.formats.values import format_time
 from systems.core.entities import resource
 from systems.railway.crews import tagged
-from systems.railway.lookout import next_stop
+from systems.railway.duties import goal_in_hand
+from systems.railway.lookout import duty_on
 from systems.train.formation import train_of
 from tests.support.railway import Game, play, single_line
 
@@ -98,7 +100,10 @@ def test_a_working_timetable_is_kept_outside_a_session(write):
     single_line(write)
     write("routes/r/up.wrk", "km,location,arrive,depart\n1.9,Halt,08:01,08:03\n3.7,Birch,08:06,\n")
     game = Game(route="r", train="railcar", km=1.2, timetable="up")
-    assert next_stop(esper.get_component(Train)[0][0]).name == "Halt"
+    train = esper.get_component(Train)[0][0]
+    goal = goal_in_hand(duty_on(train), esper.component_for_entity(train, Movement))
+    first = duty_on(train).instructions[goal.order]
+    assert (first.verb, first.place) == ("stop", "Halt")
     game.set(auto_drive=1).until(lambda: game.notices("right away"))
     assert format_time(resource(Clock).time_s) == "08:03"
     game.until(lambda: resource(Outcome).ended)
