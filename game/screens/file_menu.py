@@ -85,27 +85,24 @@ def install(shell: Shell) -> None:
         """A test drive is of files that may never be saved, so it is not saved either."""
         return shell.has_game() and not shell.trial
 
-    def free() -> bool:
-        return not shell.trial and (not shell.panels.screen or not shell.panels.screen.closable)
-
     lines = partial(_save_situation, shell)
     situation = partial(_save_as, shell, "Save situation", lines, "situations", ".txt")
     game = partial(_save_as, shell, "Save game", save_game, "saves", SAVE_SUFFIX)
-    shell.menu("File/New Situation", partial(start.new_situation, shell), enabled=free)
-    shell.menu("File/Load Situation", lambda: shell.open(Load(shell)), enabled=free)
+    shell.menu("File/New Situation", partial(start.new_situation, shell), enabled=shell.is_free)
+    shell.menu("File/Load Situation", lambda: shell.open(Load(shell)), enabled=shell.is_free)
     shell.menu("File/Save Situation", situation, enabled=own_game)
     shell.menu("File/Save Game", game, enabled=own_game)
     shell.menu("File/Quick Save", partial(_quick_save, shell), key="f2", enabled=own_game)
     shell.menu(
         "File/Start Sim",
         partial(_start_sim, shell),
-        enabled=lambda: shell.pacer.paused if shell.app else free(),
+        enabled=lambda: shell.pacer.paused if shell.app else shell.is_free(),
         group=8,
     )
     shell.menu(
         "File/Start Screen",
         lambda: shell.adopt(None),
-        enabled=lambda: own_game() and free(),
+        enabled=lambda: own_game() and shell.is_free(),
         group=8,
     )
     shell.menu("File/Quit", shell.quit, key="ctrl+q", anywhere=True, group=9)

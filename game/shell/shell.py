@@ -131,6 +131,10 @@ class Shell:
     def has_game(self) -> bool:
         return self.app is not None
 
+    def is_free(self) -> bool:
+        """Whether another drive may begin: no editor or other screen is open, and no test drive."""
+        return not self.trial and not (self.panels.screen and self.panels.screen.closable)
+
     # Talking to the player
 
     def open(self, panel: P) -> P:

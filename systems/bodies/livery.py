@@ -11,6 +11,7 @@ from components.body import MAX_DIGITS, BodySpec, LiverySpec
 from components.vehicle import Vehicle
 from systems.bodies.design import STYLES, style_of
 from systems.core.content import Content
+from systems.render.mesh import rgb
 
 Rgb = tuple[int, int, int]
 PREFIX = "livery-"
@@ -52,7 +53,7 @@ def dress_of(
     number = attributes.get("number", _counted_on(body.number or str(first), serial))
     number = int(number) if isinstance(number, float) and number.is_integer() else number
     chance = zlib.crc32(f"{seed} {number} {serial}".encode())
-    boxes = [_rgb(CONTAINERS[(chance >> 6 * index) % len(CONTAINERS)]) for index in range(4)]
+    boxes = [rgb(CONTAINERS[(chance >> 6 * index) % len(CONTAINERS)]) for index in range(4)]
     return Dress(
         ((255, 255, 255), *_colours(livery), *boxes), str(number)[-MAX_DIGITS:], livery.lettering
     )
@@ -65,17 +66,11 @@ def _counted_on(number: str, by: int) -> str:
 
 def _colours(livery: LiverySpec) -> list[Rgb]:
     body = livery.body or PRIMER.body
-    pale = sum(_rgb(livery.lower or body)) > 420
+    pale = sum(rgb(livery.lower or body)) > 420
     parts = (livery.lower, livery.stripe, livery.band, livery.nose, livery.doors)
     rest = (
         livery.roof or "#5b5e62",
         livery.frame or "#2b2a2a",
         livery.ink or ("#111" if pale else "#eee"),
     )
-    return [_rgb(colour or body) for colour in (body, *parts, *rest)]
-
-
-def _rgb(colour: str) -> Rgb:
-    digits = colour.lstrip("#")
-    red, green, blue = bytes.fromhex(digits if len(digits) == 6 else "".join(2 * d for d in digits))
-    return red, green, blue
+    return [rgb(colour or body) for colour in (body, *parts, *rest)]

@@ -19,10 +19,10 @@ BLADES_M = 1.0  # kept between the blades and the end of a car
 LONGEST_HALF_M = 260.0
 
 
-def going_end(train: int) -> int:
+def going_end(train: int, standing_mps: float = STANDING_MPS) -> int:
     """+1 if a train is moving, or set to move, front first; else -1."""
     speed_mps = speed_of(train)
-    going = speed_mps if abs(speed_mps) > STANDING_MPS else 0.0
+    going = speed_mps if abs(speed_mps) > standing_mps else 0.0
     return -1 if (going or esper.component_for_entity(train, Controls).reverser) < 0 else 1
 
 

@@ -43,12 +43,17 @@ class Paint:
     pattern: Pattern = Pattern.PLAIN
 
 
+def rgb(colour: str) -> tuple[int, int, int]:
+    """The bytes of `#rgb` or `#rrggbb`."""
+    digits = colour.lstrip("#")
+    red, green, blue = bytes.fromhex("".join(2 * d for d in digits) if len(digits) == 3 else digits)
+    return red, green, blue
+
+
 @cache
 def linear(colour: str) -> tuple[float, float, float]:
-    """The light that `#rgb` or `#rrggbb` reflects. The shaders take gamma to be 2."""
-    digits = colour.lstrip("#")
-    digits = "".join(digit * 2 for digit in digits) if len(digits) == 3 else digits
-    red, green, blue = ((channel / 255) ** 2 for channel in bytes.fromhex(digits))
+    """The light that a colour reflects. The shaders take gamma to be 2."""
+    red, green, blue = ((channel / 255) ** 2 for channel in rgb(colour))
     return red, green, blue
 
 

@@ -16,6 +16,7 @@ from systems.scenery import sprites
 from systems.scenery import surface as s
 from systems.scenery.land_kernel import Table
 
+ALWAYS = (-2.0, -1.0)  # distances between which to grow, for plants that are there from the first
 CLEAR_M = 118.0  # nearer than this to a track, the line's own scenery stands instead
 DRY_LEAF, LUSH_LEAF = np.array((0.15, 0.185, 0.07)), np.array((0.085, 0.17, 0.04))
 LUSH = 0.74  # greener than this, gums give way to broadleaves
@@ -126,7 +127,7 @@ class Backdrop:
         if self._level:
             grown_m = (0.5 * reach_m, 0.85 * reach_m, 2.0 * reach_m, 3.2 * reach_m)
         else:
-            grown_m = (-2.0, -1.0, 0.82 * reach_m, reach_m)
+            grown_m = (*ALWAYS, 0.82 * reach_m, reach_m)
         if self._town:
             yield solid_run(view, self._town.parts(origin), grown_m[2:])
         if self._woods:

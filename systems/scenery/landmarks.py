@@ -8,7 +8,7 @@ from systems.render.runs import Part
 from systems.render.solids import draw_solid, solid_drawable
 from systems.render.stage import View
 from systems.scenery import land_kernel as k
-from systems.scenery.backdrop import plant_run
+from systems.scenery.backdrop import ALWAYS, plant_run
 from systems.scenery.land import Land, beside
 from systems.scenery.props import Catalogue
 from systems.track.geometry import place_at
@@ -52,7 +52,7 @@ class Landmarks:
         if solid:
             draw_solid(view, solid, position, fade_m=FADE_M)
         elif plant:
-            plant_run(view, [Part(plant, prop.position)], FADE_M, (-2.0, -1.0, *FADE_M)).draw(view)
+            plant_run(view, [Part(plant, prop.position)], FADE_M, (*ALWAYS, *FADE_M)).draw(view)
         else:
             self._catalogue.draw_model(view, prop, FADE_M)
 

@@ -6,7 +6,7 @@ from components.scenery import Prop
 from systems.render.runs import Part, Run, draw_runs
 from systems.render.solids import solid_run
 from systems.render.stage import GLANCE_M, View
-from systems.scenery.backdrop import plant_run
+from systems.scenery.backdrop import ALWAYS, plant_run
 from systems.scenery.chunk import Chunk, letter
 from systems.scenery.streaming import CHUNK_M, Surroundings
 from systems.scenery.surface import ground_run
@@ -19,7 +19,6 @@ DETAIL_REACH_M = 220.0  # of the ground on `low`; as in `ground.glsl`
 LAMP_HALO, LAMP_HALO_M = (0.9, 0.66, 0.36), 0.8
 HALF_CHUNK_M = 50.0 + GLANCE_M
 ON_TRACK = ("rails", "ballast", "grass", "boards")
-ALWAYS = (-2.0, -1.0)
 Sighting = tuple[Chunk, float, bool]  # its range, and whether its track may show
 
 

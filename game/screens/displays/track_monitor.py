@@ -6,11 +6,12 @@ from imgui_bundle import ImVec4
 
 from components.route import Route
 from components.signals import LAMP_COLOURS
-from components.train import Controls, Train
+from components.train import Train
 from game.screens.displays.ahead import Profile, profile_from
 from game.screens.displays.sketch import CENTRE, RIGHT, Sketch
 from game.screens.displays.units import Units
 from game.shell import theme
+from systems.consist.points import going_end
 from systems.core.entities import resource
 from systems.railway.lookout import signals_ahead
 from systems.train.formation import end_of, speed_of, top_speed_of
@@ -27,16 +28,8 @@ RULED_EVERY = 500  # metres or yards
 MOVING_MPS = 0.3
 
 
-def travel_end(train: int) -> int:
-    """+1 if the train is going, or is set to go, towards its front."""
-    speed_mps = speed_of(train)
-    if abs(speed_mps) > MOVING_MPS:
-        return 1 if speed_mps > 0 else -1
-    return esper.component_for_entity(train, Controls).reverser or 1
-
-
 def draw_monitor(sketch: Sketch, train: int, units: Units) -> None:
-    end = travel_end(train)
+    end = going_end(train, MOVING_MPS)
     direction = end * esper.component_for_entity(train, Train).heading
     profile = profile_from(end_of(train, end), direction, REACH_M)
     sketch.card(WIDTH, HEIGHT)

@@ -45,9 +45,6 @@ def install(shell: Shell) -> None:
     def toggle(module: str, name: str) -> Callable[[], None]:
         return lambda: shell.toggle(_part(module, name))
 
-    def may_choose() -> bool:
-        return not shell.trial and not (shell.panels.screen and shell.panels.screen.closable)
-
     def has_job() -> bool:
         return shell.has_game() and bool(resource(Session).kind)
 
@@ -62,7 +59,7 @@ def install(shell: Shell) -> None:
 
     choose = toggle("chooser", "Activities")
     shell.start_entry("Activities", "A job to do, or any train of a day's timetable", choose)
-    shell.menu("File/Activities", choose, enabled=may_choose)
+    shell.menu("File/Activities", choose, enabled=shell.is_free)
     shell.menu("View/Map", toggle("map", "Map"), key="f8", enabled=shell.has_game)
     shell.menu("Drive/Briefing", toggle("briefing", "Briefing"), enabled=has_job, group=6)
     debrief = toggle("debrief", "Debrief")
