@@ -6,7 +6,6 @@ import math
 import re
 import warnings
 import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +16,7 @@ from numpy.typing import NDArray
 
 from components.problems import ContentError
 from game.formats.text import read_bytes
-from game.formats.zips import read_member
+from game.formats.zips import ZIP_DAMAGE, read_member
 
 MAX_SAMPLES = 80_000_000  # in one file: a square degree at 15 m
 MAX_BYTES = 4 * MAX_SAMPLES
@@ -30,10 +29,7 @@ _SCALE, _TIE_POINT, _KEYS, _NO_DATA = 33550, 33922, 34735, 42113
 _RASTER_TYPE, _GEOGRAPHIC, _PROJECTED, _VERTICAL_UNIT = 1025, 2048, 3072, 4099
 _PIXEL_IS_POINT, _USER_DEFINED, _FEET = 2, 32767, (9002, 9003)
 _LOST_TAGS = "Corrupt|Truncated|Tag data larger"  # of which Pillow only warns
-_DAMAGE = (
-    EOFError, OSError, RuntimeError, SyntaxError, UserWarning, ValueError, zipfile.BadZipFile,
-    zlib.error,
-)  # fmt: skip
+_DAMAGE = (*ZIP_DAMAGE, OSError, SyntaxError, UserWarning)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,6 @@ import csv
 import io
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import itemgetter
@@ -14,7 +13,7 @@ from typing import IO
 from components.problems import ContentError
 from game.formats.tables import MAX_TITLE_ROWS
 from game.formats.text import MAX_LINE, fold
-from game.formats.zips import open_member, packing_fault
+from game.formats.zips import ZIP_DAMAGE, open_member, packing_fault
 
 STREAMED = "stop_times"  # of the other tables, much is kept
 MAX_STREAMED_BYTES, MAX_TABLE_BYTES = 8 << 30, 1 << 30  # unzipped
@@ -24,12 +23,20 @@ MAX_ROWS = {
 }  # fmt: skip
 SAMPLE_BYTES = 1 << 20  # from which a table's encoding is told
 ALIVE_EVERY = 50_000  # rows
-_UNZIPPING = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
 def whole(text: str) -> str:
     """A whole number, which a data frame writes as `1.0`."""
     return text.removesuffix(".0")
+
+
+def _encoding(file: IO[bytes]) -> str:
+    from bs4 import UnicodeDammit
+
+    sample = file.read(SAMPLE_BYTES)
+    file.seek(0)
+    sample = sample[: sample.rfind(b"\n")] if len(sample) == SAMPLE_BYTES else sample
+    return UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding or "utf-8"
 
 
 class FeedTables:
@@ -73,28 +80,19 @@ class FeedTables:
         if fault := packing_fault(size, packed):
             raise self.fault(fault)
         try:
-            with io.TextIOWrapper(self._open(), self._encoding(), newline="") as text:
+            with self._open() as file, io.TextIOWrapper(file, _encoding(file), newline="") as text:
                 yield from self._rows(self._lines(text, MAX_ROWS[table]), needed, others)
         except UnicodeError:
             raise self.fault("is not text in UTF-8") from None
         except csv.Error as error:
             raise self.fault(f"is not a table: {error}") from None
-        except (*_UNZIPPING, OSError) as error:
+        except (*ZIP_DAMAGE, OSError) as error:
             raise self.fault(f"cannot be read: {error}") from None
 
     def _open(self) -> IO[bytes]:
         if self._zipped:
             return open_member(self._zipped, self._table)
         return (self.path / self._table).open("rb")
-
-    def _encoding(self) -> str:
-        from bs4 import UnicodeDammit
-
-        with self._open() as file:
-            sample = file.read(SAMPLE_BYTES)
-        sample = sample[: sample.rfind(b"\n")] if len(sample) == SAMPLE_BYTES else sample
-        guess = UnicodeDammit(sample, user_encodings=["utf-8", "cp1252"]).original_encoding
-        return guess or "utf-8"
 
     def _lines(self, text: IO[str], most: int) -> Iterator[str]:
         while line := text.readline(MAX_LINE):
@@ -144,7 +142,7 @@ def open_feed(path: Path, alive: Callable[[], None]) -> Iterator[FeedTables]:
         zipped = None if path.is_dir() else zipfile.ZipFile(path)
     except OSError as error:
         raise ContentError(path, 0, f"cannot be read: {error.strerror}") from None
-    except (*_UNZIPPING, ValueError):
+    except ZIP_DAMAGE:
         raise ContentError(path, 0, "is not a zip file, or its download was cut off") from None
     try:
         yield FeedTables(path, zipped, alive)

@@ -2,13 +2,12 @@
 
 import stat
 import zipfile
-import zlib
 from pathlib import Path, PurePosixPath
 
 from components.problems import ContentError
 from game.formats.file_names import name_fault
 from game.formats.pack_folders import is_pack_folder
-from game.formats.zips import open_member
+from game.formats.zips import ZIP_DAMAGE, open_member
 from systems.core.content import content_key
 
 MAX_PACK_BYTES = 1024 * 1024 * 1024  # unpacked
@@ -21,7 +20,6 @@ CODE_SUFFIXES = frozenset(
 )  # fmt: skip
 # What an operating system adds to a zip by itself
 _LITTER = ("__macosx", ".ds_store", "thumbs.db", "desktop.ini", "icon\r")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
 
 def unpack(archive: Path, folder: Path) -> None:
@@ -34,7 +32,7 @@ def unpack(archive: Path, folder: Path) -> None:
                 with open_member(zipped, member) as source, (folder / name).open("xb") as target:
                     while block := source.read(1 << 20):
                         target.write(block)
-    except _DAMAGE as error:
+    except ZIP_DAMAGE as error:
         raise ContentError(archive, 0, f"is not a sound zip file: {error}") from error
     except OSError as error:
         raise ContentError(archive, 0, f"cannot be unpacked: {error.strerror or error}") from error

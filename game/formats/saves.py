@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ import numpy as np
 from components.problems import ContentError
 from game.formats.migrations import SAVE_VERSION, migrate
 from game.formats.text import read_bytes, write_atomic
-from game.formats.zips import read_member
+from game.formats.zips import ZIP_DAMAGE, read_member
 from systems.core.snapshot import Snapshot
 
 SAVE_SUFFIX = ".save"
@@ -21,8 +20,7 @@ MAX_SAVE_BYTES = 256 * 1024 * 1024  # unpacked
 MAX_SAVE_VALUES = 10_000_000
 # What reading data of the wrong shape can raise
 DAMAGE: tuple[type[Exception], ...] = (
-    ArithmeticError, AttributeError, EOFError, LookupError, MemoryError, OSError, RuntimeError,
-    TypeError, ValueError, zipfile.BadZipFile, zlib.error,
+    *ZIP_DAMAGE, ArithmeticError, AttributeError, LookupError, MemoryError, OSError, TypeError,
 )  # fmt: skip
 _HEADER, MAX_HEADER_BYTES = "globalrail-save.json", 65_536
 

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import zipfile
@@ -19,12 +20,21 @@ def feed(method, **tables):
 
 
 @pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
-def test_bzip2_and_lzma_are_unpacked_a_little_at_a_time(method, monkeypatch):
-    text, asked, read = "".join(map(str, range(3000))), [], zipfile.ZipExtFile._read2
-    monkeypatch.setattr(zipfile.ZipExtFile, "_read2", lambda f, n: asked.append(n) or read(f, n))
+def test_bzip2_and_lzma_are_read(method, write):
+    assert read_feed(write("feed.zip", feed(method))).trips
+    text = "".join(map(str, range(3000)))
     with zipfile.ZipFile(io.BytesIO(feed(method, stops=text))) as archive:
         assert zips.read_member(archive, "stops.txt") == text.encode()
-    assert set(asked) == {zips.SIP_BYTES}
+
+
+def test_bzip2_is_unpacked_no_further_than_its_stated_size(monkeypatch):
+    blocks, read = [], bz2.BZ2File.read
+    monkeypatch.setattr(bz2.BZ2File, "read", lambda file, n: blocks.append(n) or read(file, n))
+    with zipfile.ZipFile(io.BytesIO(feed(zipfile.ZIP_BZIP2, stops="\n" * 100_000))) as archive:
+        archive.getinfo("stops.txt").file_size = 10
+        with pytest.raises(zipfile.BadZipFile, match="wrong size"):
+            zips.read_member(archive, "stops.txt")
+    assert blocks == [zips.BLOCK_BYTES]
 
 
 def test_damaged_lzma_is_refused_in_words(write):
