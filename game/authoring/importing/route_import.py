@@ -36,7 +36,7 @@ from game.content.signal_systems import with_placing
 from game.formats import heights_file, route_map
 from game.formats.edits_file import Origin
 from game.formats.gtfs import check_feed
-from game.formats.map_files import read_map
+from game.formats.map_reading import read_map
 from game.formats.network_writing import format_network
 from game.formats.osm import OSM_CREDIT, OSM_LICENCE, MapBox, osm_kind
 from game.formats.osm_railway import MappedRailway, read_railway
