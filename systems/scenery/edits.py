@@ -71,6 +71,8 @@ class LandChange:
         large = (high - low).max(axis=1) > NOTICED * square.size_m + 2 * SPREAD_M
         return bool((near & (large | (square.level <= self._seen_afar))).any())
 
+    reshapes = touches  # even a thing has its shadow or its garden painted on the ground
+
 
 def _box(spec: EditSpec) -> tuple[float, ...]:
     if isinstance(spec, PaintedSpec):

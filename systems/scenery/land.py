@@ -1,5 +1,6 @@
 """The land of one route: its height and cover anywhere, from the route and its world file alone."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -49,20 +50,32 @@ class LandSample(NamedTuple):
 
 
 class Land:
-    def __init__(self, route: Route, plan: WorldPlan, date: str = "2001-05-15") -> None:
+    def __init__(
+        self, route: Route, plan: WorldPlan, date: str = "2001-05-15", at_once: bool = True
+    ) -> None:
+        """Unless it is made `at_once`, it is whole when its `steps` have ended."""
         self.route, self.plan, self.date = route, plan, date
+        self.steps = self._survey(route, plan, date)
+        for _ in self.steps if at_once else ():
+            pass
+
+    def _survey(self, route: Route, plan: WorldPlan, date: str) -> Iterator[None]:
         self.tracks = tracks = TrackChords(route)
         self.middles = tracks.middles
+        yield
         self.relief = Relief(
             tracks, plan, np.zeros((0, 2)) if plan.elevation else coasts_of(plan.waters)
         )
         self.noise = self.relief.noise
+        yield
         self._waters = Waters(plan.waters, tracks, lambda at: self.relief.at(at).z, self._sea_m())
         at_middles = self.relief.at(flat_places(tracks.middles))
         self._countries = at_middles.line.country
         walled = (at_middles.climate.built > WALLED) & (tracks.form != STREET)
         self._earthworks = Earthworks(tracks, walled[tracks.segment])
+        yield
         self._bridge_over_drops(at_middles.z)
+        yield
         self.underpasses = Underpasses(tracks, plan.map.ways)
         self.season = season_of(date, route.latitude_deg)
         self.look, self.flora = look_of(plan.region, self.season), Flora(plan.region, self.season)

@@ -83,7 +83,7 @@ def scatter(site: TrackSite, works: TileWorks) -> None:
 
 def _candidates(site: TrackSite, name: str, kind: Kind) -> Table:
     """Rows of offset, distance across, yaw, scale, look and two more chances."""
-    rng = np.random.default_rng([site.seed, site.index, zlib.crc32(name.encode())])
+    rng = np.random.default_rng([site.seed, *site.spot, zlib.crc32(name.encode())])
     expected = site.country.densities[name] * site.length_m / 100
     herd = 5 if name == "cattle" else 1
     draws = rng.random((int(expected / herd + rng.random()) * herd, 8))
@@ -126,7 +126,7 @@ def tufts(site: TrackSite, works: TileWorks) -> None:
     """The long grass, which is thickest along the edge of the formation."""
     if site.tunnel or site.street or np.isfinite(site.gaps(site.offsets)).all():
         return
-    rng = np.random.default_rng([site.seed, site.index])
+    rng = np.random.default_rng([site.seed, *site.spot])
     draws = rng.random((max(int(site.length_m * TUFTS_PER_M[site.detail]), 1), 6))
     along, out_m = draws[:, 0] * site.length_m, 3.7 + (8 + 11 * site.detail) * draws[:, 1] ** 1.7
     across = np.where(draws[:, 2] < 0.5, 1, -1) * out_m

@@ -104,7 +104,7 @@ class TileWorks:
 
 @dataclass(frozen=True, eq=False)
 class SiteInputs:
-    """All that the scenery depends on. When any of it changes, every tile is built again."""
+    """All that the scenery depends on. A change builds again each tile that it touches."""
 
     terrain: Terrain
     kinds: Mapping[str, Kind] = field(default_factory=lambda: KINDS)

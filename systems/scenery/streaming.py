@@ -31,6 +31,7 @@ from systems.scenery.site import SiteInputs
 from systems.scenery.squares import LEVELS, Square, reach_m, side_m, squares_within
 from systems.scenery.terrain import Terrain
 from systems.scenery.tiles import StreamedTile, TileInputs
+from systems.scenery.track_changes import TrackChange
 
 SOURCE = "scenery"
 LOOK_AGAIN_M = GLANCE_M
@@ -42,10 +43,11 @@ KEEP_M = 60.0  # so that a camera that hovers at the edge does not build and dro
 JUMP_M = 250.0  # after a move this long in one frame, the picture waits for its scenery
 AWAITED_M, CROWDED = 130.0, 12  # but not for a tile beyond this that has more segments than this
 ASIDE = 2.0  # a tile that the camera does not face is built as if it were this many times as far
-RENEWING_S = 0.06  # of work in a frame, on the tiles that an edit has changed
+RENEWING_S = 0.025  # of work in a frame, on the tiles that an edit has changed
 STEPS = 60  # in a frame with no window, on the tiles that will be lent entities
 SMALL_PX = 300  # a picture lower than this, such as a preview, shows little of the distant land
 NOWHERE = (math.inf, math.inf, math.inf)
+Changes = list[LandChange | TrackChange]
 
 
 class SceneryStreaming(esper.Processor):
@@ -59,31 +61,36 @@ class SceneryStreaming(esper.Processor):
         self._busy: list[StreamedTile] = []
         self._renewed: dict[Square, StreamedTile] = {}  # to replace those that an edit changed
         self._faults, self._grown_ahead = 0, False
-        self._changes: list[LandChange] | None = None  # since the tiles; None if all is new
+        self._changes: Changes | None = None  # since the tiles; None if all is new
         self.setting: TileInputs
         self.tiles: dict[Square, StreamedTile] = {}  # the finest and nearest first
         self.ranges: dict[Square, float] = {}
 
     def forget(self, _: object = None) -> None:
-        self._key = ()
+        if not self._changes:  # or an editor has said what is new
+            self._key = ()
+
+    def take_up(self, land: Land, change: LandChange | TrackChange | None) -> None:
+        """The land of the world's new route or plan, and how it differs from the last."""
+        is_known = change and change.is_local and self._changes is not None
+        self._changes = [*(self._changes or ()), change] if change and is_known else None
+        if land is not self._land:
+            note_tunnels(land.route, land.tracks.form == TUNNEL)
+        self._land = land
 
     @property
     def land(self) -> Land:
         route, plan, date = resource(Route), resource(WorldPlan), resource(Clock).date
         land = self._land
         if land is None or land.route is not route or land.date != date:
-            land, self._changes = Land(route, plan, date), None
+            self.take_up(land := Land(route, plan, date), None)
         elif land.plan is not plan:
             change = LandChange(land.plan, plan)
-            known = change.is_local and self._changes is not None
-            self._changes = [*(self._changes or ()), change] if known else None
             if change.is_local and not change.shapes_land:
                 land.plan = plan
             else:
                 land = Land(route, plan, date)
-        if land is not self._land:
-            note_tunnels(route, land.tracks.form == TUNNEL)
-        self._land = land
+            self.take_up(land, change)
         return land
 
     @property
@@ -170,16 +177,22 @@ class SceneryStreaming(esper.Processor):
         self._lender.reset()
         stage.glance.clear()
 
-    def _keep_tiles(self, changes: list[LandChange], setting: TileInputs) -> None:
-        """An edit to the land leaves most tiles as they are. The rest show until they are new."""
+    def _keep_tiles(self, changes: Changes, setting: TileInputs) -> None:
+        """An edit leaves most tiles as they are. The rest show until they are new."""
 
         def is_stale(square: Square) -> bool:
             return any(change.touches(square) for change in changes)
 
-        setting.site.terrain.inherit(self.setting.site.terrain, is_stale)
+        def is_reshaped(square: Square) -> bool:
+            return any(change.reshapes(square) for change in changes)
+
+        setting.site.terrain.inherit(self.setting.site.terrain, is_reshaped)
         self.tiles = {s: tile for s, tile in self.tiles.items() if tile.built or not is_stale(s)}
+        renumberings = [change.numbers for change in changes if isinstance(change, TrackChange)]
+        if renumberings:
+            self.tiles = {square: tile for square, tile in self.tiles.items() if tile.built}
         for tile in self.tiles.values():
-            tile.move_to(setting)
+            tile.move_to(setting, *renumberings)
         stale = (square for square in self.tiles if square in self._renewed or is_stale(square))
         self._renewed = {square: StreamedTile(setting, square) for square in stale}
 
@@ -190,7 +203,7 @@ class SceneryStreaming(esper.Processor):
             while square in self.tiles and (tile.steps or self._is_due(tile)):
                 if streaming and time.perf_counter() - started > RENEWING_S:
                     return False
-                self._step(tile, paced=False)
+                self._step(tile, paced=streaming)
         self.tiles = {square: self._renewed.get(square, old) for square, old in self.tiles.items()}
         self._renewed = {}
         self._lender.reset()

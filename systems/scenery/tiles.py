@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import moderngl
@@ -115,9 +115,21 @@ class StreamedTile:
         x, y, _ = Square(self.square.level, self.record.column, self.record.row).origin.tolist()
         return [x, y, self.record.lift_m]
 
-    def move_to(self, setting: TileInputs) -> None:
-        """When the land has changed elsewhere."""
+    def move_to(self, setting: TileInputs, *renumberings: dict[int, int]) -> None:
+        """When the land has changed elsewhere, and perhaps the numbers of the segments."""
         self._setting, self._terrain = setting, setting.site.terrain
+        for numbers in renumberings:
+            for thing in chain[Prop | Structure](self._props, *self._structures.values()):
+                thing.segment = numbers.get(thing.segment, -1)
+            self.gates = {
+                tuple(place._replace(segment=numbers[place.segment]) for place in places): gates
+                for places, gates in self.gates.items()
+                if all(place.segment in numbers for place in places)
+            }
+        if renumberings:
+            self._divide_into_lots()
+            if self.steps:
+                self.go_far()
 
     def _build(self) -> Iterator[None]:
         square, terrain = self.square, self._terrain

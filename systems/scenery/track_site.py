@@ -31,6 +31,11 @@ class TrackSite(TileSite):
         self.street, self.country = bool(form == c.STREET), self.land.country_of(index)
         self.paved = bool(self.segment["street"]) and not self.tunnel  # on a bridge too
 
+    @property
+    def spot(self) -> list[int]:
+        """Seeds what is left to chance. Its number would not do: any edit changes most of those."""
+        return [round(at_m) & 0xFFFFFFFF for at_m in self.land.middles[self.index, :2].tolist()]
+
     @cached_property
     def offsets(self) -> Table:
         """Rows across the track, close enough together for its curves."""

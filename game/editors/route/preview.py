@@ -1,10 +1,10 @@
 """The unsaved route as the game draws it."""
 
+import gc
 import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-import esper
 from imgui_bundle import imgui
 
 from components.route import Route
@@ -17,12 +17,15 @@ from game.play.worlds import add_picture, new_app
 from game.ui import widgets
 from game.ui.pen import Pen, place_of, vec
 from systems.core.app import App
-from systems.core.entities import WORLD, resource, set_resource
+from systems.core.entities import resource, set_resource
 from systems.core.phases import Frame
 from systems.render.stage import RenderResources
 from systems.scenery.edits import LandChange
 from systems.scenery.land import Land
 from systems.scenery.streaming import SMALL_PX, SceneryStreaming
+from systems.scenery.track_changes import TrackChange
+from systems.signalling.sectioning import make_layout
+from systems.track.fouled import foulings_of
 from systems.track.geometry import pose_on
 
 SMALL = (512, 288)
@@ -30,7 +33,7 @@ EYE_M = 5.0  # above the rails
 TURN_A_PIXEL = 0.006
 SETTLING_FRAMES = 2
 DRAW_EVERY = 8  # frames, while the scenery catches up
-WORK_S = 0.04  # in a frame, on a picture that is held back; a step may overrun it
+STEPS_S, WORK_S = 0.01, 0.02  # in a frame, on the new land and on its tiles; a step may overrun
 MORNING_S = 10 * 3600
 STILL = Frame(1.0, 0.0, 1.0)
 
@@ -54,6 +57,7 @@ class RoutePreview:
         self._route: Route | None = None
         self._plan: WorldPlan | None = None
         self._steps: Iterator[None] | None = None  # that bring the world up to the draft
+        self._is_new = False  # the edit was made in this frame, which is long enough already
         self._holds = False  # the old picture, until the new one is whole
         self._seen: object = None
         self._turn, self._frames, self._size = 0.0, 0, SMALL
@@ -94,42 +98,66 @@ class RoutePreview:
         """The first time, at once. After that a step in each frame, so that no edit waits."""
         route, plan = self.workspace.land.route, self.workspace.land.plan
         if route is not self._route or plan is not self._plan:
-            self._steps, self._route, self._plan = self._take_up(route, plan), route, plan
+            follow = self._begin if self.target is None else self._take_up
+            self._steps, self._route, self._plan = follow(route, plan), route, plan
+            self._is_new = True
         shell, at_once = self.workspace.shell, self.target is None
+        until_s = time.perf_counter() + STEPS_S
         try:
             while self._steps:
                 self._app = self._app or new_app(shell.library.folders, shell.library.mods)
                 self._app.activate()
                 if next(self._steps, StopIteration) is StopIteration:
                     self._steps = None
-                elif not at_once:
+                elif not at_once and (self._is_new or time.perf_counter() > until_s):
                     break
         finally:
+            self._is_new = False
             shell.activate()
 
-    def _take_up(self, route: Route, plan: WorldPlan) -> Iterator[None]:
-        from systems.scenery.mapped.land_map import map_of  # which brings shapely
+    def _begin(self, route: Route, plan: WorldPlan) -> Iterator[None]:
+        app = self._app
+        assert app
+        set_scene(Setup(time_s=MORNING_S), route)
+        add_picture(app, self.workspace.shell.context, self._resized(SMALL), SMALL, "low")
+        app.deliver()
+        set_resource(plan)
+        scenery: Any = app.systems["SceneryStreaming"].processor
+        self.scenery, self.camera = scenery, resource(Camera)
+        yield
+        self._hold()
 
-        app, is_new = self._app, self.target is None
+    def _take_up(self, route: Route, plan: WorldPlan) -> Iterator[None]:
+        """The world changes only in the last step, so a later edit can start this again."""
+        from systems.scenery.mapped.land_map import map_begun  # which brings shapely
+
+        app, old = self._app, self.land
         assert app
         yield
-        if route is not esper.try_component(WORLD, Route):
-            set_scene(Setup(time_s=MORNING_S), route)
-            if is_new:
-                add_picture(app, self.workspace.shell.context, self._resized(SMALL), SMALL, "low")
-            yield
+        edits = LandChange(old.plan, plan)
+        if route is not old.route or edits.shapes_land or not edits.is_local:
+            change: LandChange | TrackChange = edits
+            land = Land(route, plan, old.date, at_once=False)
+            yield from land.steps
+            yield from map_begun(land).steps
+            if route is not old.route:
+                change = TrackChange(old, land)
+                yield from change.compare([*self.scenery.tiles]) if change.is_local else ()
+                for prepare in (foulings_of, make_layout):  # which the signals will ask for
+                    yield
+                    prepare(route)
+                yield
+                set_scene(Setup(time_s=MORNING_S), route)
+            self.scenery.take_up(land, change)
         app.deliver()
-        scenery: Any = app.systems["SceneryStreaming"].processor
-        if is_new or self.land.route is not route or LandChange(self.land.plan, plan).shapes_land:
-            yield
-            set_resource(plan)
-            land = scenery.land
-            yield
-            map_of(land)
-            yield
-        set_resource(plan)
-        self.scenery, self.camera, self.land = scenery, resource(Camera), scenery.land
-        app.systems["CameraPlacing"].processor.process(STILL)  # or it would start on the track
+        set_resource(plan)  # after the new route has loaded the saved one
+        self._hold()
+        yield  # the tiles can wait for the next frame
+
+    def _hold(self) -> None:
+        assert self._app
+        self.land = self.scenery.land
+        self._app.systems["CameraPlacing"].processor.process(STILL)  # or it starts on the track
         self._frames, self._waited, self._holds = 0, 1, True
 
     def _resized(self, pixels: tuple[int, int]) -> Any:
@@ -144,8 +172,10 @@ class RoutePreview:
         """Puts a picture of so many pixels in a rectangle of the screen."""
         if pixels[1] >= SMALL_PX:  # changing back would build all the land again
             self._size = (SMALL_PX * SMALL[0] // SMALL[1] + 1, SMALL_PX)
-        if self._seen != (viewpoint, pixels):
-            self._seen, self._frames, self._holds = (viewpoint, pixels), SETTLING_FRAMES, False
+        # The eye rises and falls with the edited ground, which is no reason to show it half built.
+        seen = viewpoint.eye[:2], viewpoint[1:], pixels
+        if self._seen != seen:
+            self._seen, self._frames, self._holds = seen, SETTLING_FRAMES, False
         if self.is_busy and not self._steps:
             try:
                 self._render(viewpoint, pixels)
@@ -174,7 +204,9 @@ class RoutePreview:
         (self._app.frame if draws else self.scenery.process)(STILL)
         while self._holds and time.perf_counter() < until_s and self.scenery.is_missing_any:
             self.scenery.process(STILL)
-        stage.streaming = True  # the first picture is whole, and moving about is then smooth
+        if not stage.streaming:  # the first picture is whole, and moving about is then smooth
+            stage.streaming = True
+            gc.freeze()  # or a collection would walk all of it again, in the middle of an edit
         self._waited = (self._waited + 1) * self.scenery.is_missing_any
         self._frames = max(self._frames - 1, not (draws or self._waited))
         if self._holds and not self._waited:

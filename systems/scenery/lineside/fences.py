@@ -109,7 +109,7 @@ def _hedge(site: TrackSite, works: TileWorks, poses: Figures) -> None:
         mesh.polygon(end, paint)
     works.details.add(finer(mesh.vertices(), 1.8))
     along_m = np.append(0, np.cumsum(np.hypot(np.diff(x), np.diff(y))))
-    rng = np.random.default_rng([site.index, len(poses)])
+    rng = np.random.default_rng([*site.spot, len(poses)])
     where, look, size, shift = rng.random((4, int(along_m[-1] / SPRIG_M[site.detail]) + 1))
     at_m = (np.arange(len(where)) + where) / len(where) * along_m[-1]
     spots = np.column_stack([np.interp(at_m, along_m, column) for column in poses.T[:4]])
@@ -162,7 +162,7 @@ def scrub(site: TrackSite, works: TileWorks) -> None:
     thickness = site.land.plan.region.lineside.scrub * site.density * site.length_m / 100
     if not _is_fenced(site):
         return
-    rng, flora = np.random.default_rng([site.seed, site.index]), site.land.flora
+    rng, flora = np.random.default_rng([site.seed, *site.spot]), site.land.flora
     for side in (1, -1):
         thicket = 2 * chance(site.track.line, math.floor(site.segment["km0"] / 0.12), side) ** 1.5
         bushes, trees = (rng.poisson(most * thickness * thicket) for most in (BUSHES, TREES))

@@ -1,5 +1,6 @@
 """The one door to what stands on a route's land, whether mapped, painted or generated."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -23,12 +24,20 @@ UNBUILT = (LandUse.WOOD, LandUse.LAKE, LandUse.MEADOW, LandUse.CROPS)
 
 
 class LandMap:
+    """It is whole when its `steps` have ended."""
+
     def __init__(self, land: Land) -> None:
+        self.steps = self._prepare(land)
+
+    def _prepare(self, land: Land) -> Iterator[None]:
         self.index, self.tracks = MapIndex(land.plan.map, land.plan.painted), TrackLines(land)
         self._land = land
         self.seas = np.array([w.shape for w in land.plan.waters if w.kind == "sea"], object)
+        yield
         self.towns = Towns(land, self.index)
+        yield
         self.roads = RoadNetwork(land, self.index, self.towns, self.tracks)
+        yield from self.roads.steps
         self.plots = Plots(land, self.index, self.towns, self.tracks)
         self.generated = lru_cache(KEPT_TILES)(self._generated)
 
@@ -70,5 +79,12 @@ class LandMap:
 
 
 @lru_cache(maxsize=2)  # the game's, and a preview's
-def map_of(land: Land) -> LandMap:
+def map_begun(land: Land) -> LandMap:
     return LandMap(land)
+
+
+def map_of(land: Land) -> LandMap:
+    found = map_begun(land)
+    for _ in found.steps:
+        pass
+    return found

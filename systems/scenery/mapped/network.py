@@ -1,6 +1,7 @@
 """All of a route's roads, mapped and generated, by place."""
 
 import math
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
@@ -23,17 +24,24 @@ SHORE_M = 4.0
 
 
 class RoadNetwork:
-    """Roads in tunnels are left out."""
+    """Roads in tunnels are left out. It is whole when its `steps` have ended."""
 
     def __init__(self, land: Land, index: MapIndex, towns: Towns, tracks: TrackLines) -> None:
         self._land, self._districts = land, Districts(land, index, towns, tracks)
-        ways = index.ways.rows
+        self.steps = self._lay(index, towns, tracks)
+
+    def _lay(self, index: MapIndex, towns: Towns, tracks: TrackLines) -> Iterator[None]:
+        land, ways = self._land, index.ways.rows
         chosen = np.flatnonzero((ways["kind"] <= WayKind.PATH) & (ways["tunnel"] == 0))
         own = ways[chosen]
         rows = road_rows(own["kind"], own["lanes"], own["one_way"], own["width_dm"] / 10)
         rows["bridge"] = own["bridge"]
-        mapped = laid(*_on_dry_land(index, index.ways.lines(chosen), rows), tracks)
+        lines, rows = _on_dry_land(index, index.ways.lines(chosen), rows)
+        yield
+        mapped = laid(lines, rows, tracks)
+        yield
         fit_to_tramways(mapped, tracks)
+        yield
         self._lasting = Roads.joined([mapped, _from_the_route(land, index, towns, tracks)])
         self._tree = shapely.STRtree(self._lasting.lines)
         self.district = lru_cache(KEPT_DISTRICTS)(self._district)
