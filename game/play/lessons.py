@@ -2,6 +2,9 @@
 
 from contextlib import suppress
 
+import esper
+
+from components.lessons import LessonPlace
 from components.problems import ContentError, Problem, raise_any
 from game.content.home import user_folder
 from game.formats.ini import read_ini, set_value
@@ -18,6 +21,7 @@ from game.formats.values import parse_number
 from game.play.setup import Setup
 from systems.core.app import App
 from systems.core.content import Content, content_key
+from systems.core.entities import WORLD, set_resource
 from systems.core.models import Cab, SimModel, player_cab
 from systems.lessons.progress import LessonProgress, StepGoal, StepGoals
 
@@ -27,24 +31,50 @@ PROGRESS_FILE = "lessons-done.ini"
 class LessonRun(LessonProgress):
     """Raises ContentError if the lesson asks for what the player's train does not have."""
 
-    def __init__(self, app: App, lesson: Lesson) -> None:
+    def __init__(self, app: App, lesson: Lesson, saved_step: int | None = None) -> None:
         self.app, self.lesson = app, lesson
         app.activate()
         super().__init__(_fit(app, lesson))
-        names = [*filter(None, (step.clears for step in lesson.steps))]
+        if saved_step is None:
+            self._set_signals()
+        else:
+            self.index = saved_step
+        set_resource(LessonPlace(lesson.id, self.index))
+
+    def _set_signals(self) -> None:
         try:
-            for name in names:
-                app.do("hold signal", name, False)
-            if lesson.heading.held:
-                app.do("hold signal", lesson.heading.held, True)
+            for name in filter(None, (step.clears for step in self.lesson.steps)):
+                self.app.do("hold signal", name, False)
+            if self.lesson.heading.held:
+                self.app.do("hold signal", self.lesson.heading.held, True)
         except ValueError as error:
-            raise ContentError(lesson.file, 0, str(error)) from None
+            raise ContentError(self.lesson.file, 0, str(error)) from None
 
     def update(self) -> bool:
-        moved_on = super().update()
-        if moved_on and not self.finished and (signal := self.lesson.steps[self.index].clears):
+        if not super().update():
+            return False
+        set_resource(LessonPlace(self.lesson.id, self.index))
+        if not self.finished and (signal := self.lesson.steps[self.index].clears):
             self.app.do("hold signal", signal, False)
-        return moved_on
+        return True
+
+    def leave(self) -> None:
+        """The drive goes on as an ordinary one."""
+        self.app.activate()
+        set_resource(LessonPlace())
+
+
+def resumed_lesson(app: App) -> LessonRun | None:
+    """That of a game saved in the middle of one, unless its file has gone or no longer fits."""
+    app.activate()
+    place = esper.try_component(WORLD, LessonPlace)
+    if not (place and place.lesson):
+        return None
+    for lesson in list_lessons(app.content)[0]:
+        if lesson.id == place.lesson and 0 <= place.step < len(lesson.steps):
+            with suppress(ContentError):
+                return LessonRun(app, lesson, place.step)
+    return None
 
 
 def lesson_setup(lesson: Lesson) -> Setup:

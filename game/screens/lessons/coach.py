@@ -6,7 +6,7 @@ import re
 from imgui_bundle import imgui
 
 from game.formats.lessons import KEY_MARK, Lesson
-from game.play.lessons import LessonRun, lesson_setup, list_lessons, record_finished
+from game.play.lessons import LessonRun, lesson_setup, list_lessons, record_finished, resumed_lesson
 from game.ui import theme, widgets
 from game.ui.card_panel import CardPanel
 from game.ui.cards import CardRank
@@ -22,13 +22,22 @@ BUTTONS_EM = 8.0
 
 def start_lesson(shell: Shell, lesson: Lesson) -> None:
     def begin() -> None:
-        if old := shell.panels.find(Coach):
-            old.close()
         if shell.game.app:
             shell.game.app.do("vigilance", lesson.heading.vigilance)  # whatever the options say
-            shell.open(Coach(shell, LessonRun(shell.game.app, lesson)))
+            _teach(shell, LessonRun(shell.game.app, lesson))
 
     shell.game.start(lesson_setup(lesson), then=begin)
+
+
+def resume_lesson(shell: Shell) -> None:
+    if shell.game.app and not shell.trials.current and (run := resumed_lesson(shell.game.app)):
+        _teach(shell, run)
+
+
+def _teach(shell: Shell, run: LessonRun) -> None:
+    if old := shell.panels.find(Coach):
+        old.close()
+    shell.open(Coach(shell, run))
 
 
 class Coach(CardPanel):
@@ -73,6 +82,7 @@ class Coach(CardPanel):
             start_lesson(self.shell, run.lesson)
         imgui.same_line()
         if imgui.small_button("Leave"):
+            run.leave()
             self.close()
         widgets.marked_text(KEY_MARK.sub(self._key_cap, self._worded(step.say)))
         if cab and self.shell.game.app is run.app:

@@ -1,8 +1,8 @@
 """Lessons, in the window."""
 
 from game.screens.lessons.chooser import LessonList
-from game.screens.lessons.coach import Coach
-from game.ui.events import Updating
+from game.screens.lessons.coach import Coach, resume_lesson
+from game.ui.events import GameAdopted, Updating
 from game.ui.shell import Shell
 
 
@@ -28,4 +28,5 @@ def install(shell: Shell) -> None:
         enabled=lambda: shell.panels.find(Coach),
         checked=lambda: getattr(shell.panels.find(Coach), "hints", False),
     )
+    shell.on(GameAdopted, lambda _: resume_lesson(shell))
     shell.on(Updating, follow)

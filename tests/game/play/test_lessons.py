@@ -9,7 +9,10 @@ from game.play.lessons import (
     lesson_setup,
     list_lessons,
     record_finished,
+    resumed_lesson,
 )
+from game.play.saving import save_game
+from game.play.setup import Setup
 from systems.core.content import STOCK, Content
 from systems.core.models import player_cab
 
@@ -60,6 +63,23 @@ def test_a_step_must_stay_true_for_as_long_as_it_asks(write):
         assert not run.update()
     app.tick(11)
     assert run.update()
+
+
+@pytest.mark.parametrize("then", ["resumed", "left", "shortened"])
+def test_a_saved_game_keeps_its_place_in_a_lesson(write, tmp_path, then):
+    first = SHORT.format("Hi", "bell = on")
+    path = write("lessons/a.lesson", first + "[step Stop]\nsay = Now\nuntil = bell = off\n")
+    app = launch(lesson_setup(lesson := read_lesson(path)))
+    run = LessonRun(app, lesson)
+    app.set("bell", 1)
+    assert run.update()
+    if then == "left":
+        run.leave()
+    save_game(app, saved := tmp_path / "a.save")
+    if then == "shortened":
+        path.write_text(first)
+    resumed = resumed_lesson(launch(Setup(file=str(saved))))
+    assert (resumed and resumed.index) == (1 if then == "resumed" else None)
 
 
 @pytest.mark.parametrize(

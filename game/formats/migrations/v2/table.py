@@ -99,6 +99,7 @@ CHANGES: tuple[c.Change, ...] = (
     c.NewClass("EngineFailure"),
     c.NewClass("FailedEngine"),
     c.NewClass("LogbookLine"),
+    c.NewClass("LessonPlace"),
     c.NewClass("Destination"),
     # Freight
     c.SetField("Instruction", "creep_mps", "float", 0.0),
