@@ -22,6 +22,7 @@ from game.formats.pack_archive import unpack
 from game.formats.pack_folders import is_pack_folder, pack_of
 from game.formats.pack_manifest import read_manifest
 from game.formats.text import fold
+from game.play.mods.finding import mod_at
 from game.play.worlds import scratch_world
 from systems.core.app import App
 from systems.core.content import STOCK, Content
@@ -54,9 +55,20 @@ def check_path(
             with_pack_of(app.content, file)
             if (found := check_file(app, file)) is not None:
                 results.append(found)
+        hints = _mod_left_out(path) if any(results) else []
     if not results and path.is_file():
         return 0, [Problem(str(path), 0, "is not a kind of file that GlobalRail reads")]
-    return len(results), list(dict.fromkeys(problem for found in results for problem in found))
+    problems = dict.fromkeys(problem for found in results for problem in found)
+    return len(results), [*problems, *hints]
+
+
+def _mod_left_out(path: Path) -> list[Problem]:
+    """A mod's own files may make sense only with its code, which never runs unasked."""
+    mod = mod_at((pack_of(path) or path).resolve())
+    if mod is None or mod.name in resource(Mods).by_name:
+        return []
+    cause = "is a mod that is not enabled: to check with its code, give this folder to --mod"
+    return [Problem(str(mod.source), 0, cause, minor=True, note=True)]
 
 
 def check_file(app: App, path: Path) -> list[Problem] | None:

@@ -26,7 +26,7 @@ def find_mod(name: str) -> Mod:
     """A mod of the user's folder or an installed one by name, or any by its path."""
     by_fold = {fold(known): mod for known, mod in _in_folder().items()}
     is_path = len(Path(name).parts) > 1 or name.endswith(".py")
-    found = _at(Path(name).resolve()) if is_path else by_fold.get(fold(name)) or _installed(name)
+    found = mod_at(Path(name).resolve()) if is_path else by_fold.get(fold(name)) or _installed(name)
     if found is None:
         cause = f"there is no such mod in {mods_folder()}{suggest(name, available_mods())}"
         raise ContentError(name, 0, "is not a mod's file or folder" if is_path else cause)
@@ -46,14 +46,14 @@ def set_enabled(name: str, enabled: bool) -> None:
 
 def _in_folder() -> dict[str, Mod]:
     paths = sorted(mods_folder().iterdir()) if mods_folder().is_dir() else []
-    return {mod.name: mod for path in paths if (mod := _at(path))}
+    return {mod.name: mod for path in paths if (mod := mod_at(path))}
 
 
-def _at(path: Path) -> Mod | None:
+def mod_at(path: Path) -> Mod | None:
     if path.is_file():
         is_mod = path.suffix == ".py" and not path.name.startswith(("test_", "_", "."))
         if is_mod and path.stem in (path.parent.name.replace("-", "_"), "__init__"):
-            return _at(path.parent)
+            return mod_at(path.parent)
         return Mod(path.stem, path, path) if is_mod else None
     stems = (path.name, path.name.replace("-", "_"), "__init__", "mod")
     entry = next((file for stem in stems if (file := path / f"{stem}.py").is_file()), None)
