@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 import soundfile
 
-from components.problems import AssetChanged, Problems
+from components.problems import AssetChanged
 from game.play.launch import launch
 from game.play.setup import Setup
 from systems.audio.synth import RATE
-from systems.core.entities import resource
 from tests.support.listening import Recorder, level, peak_hz
+from tests.support.world import problems
 
 FILE = "traction/mine/toot.wav"
 
@@ -29,10 +29,6 @@ def drive(write):
         return app, Recorder(app, "head-out")
 
     return drive
-
-
-def faults():
-    return [str(problem) for found in resource(Problems).by_source.values() for problem in found]
 
 
 @pytest.mark.parametrize(
@@ -100,12 +96,12 @@ def test_a_broken_file_beeps_and_is_named_until_it_is_mended(drive, write):
     app, recorder = drive("horn = toot.wav")
     app.set("horn", 1)
     assert peak_hz(recorder.record(1.5), 500, 5000) == pytest.approx(880, abs=5)
-    assert faults() == [f"{path}: is not a WAV, OGG, FLAC or MP3 file that can be read"]
+    assert problems() == [f"{path}: is not a WAV, OGG, FLAC or MP3 file that can be read"]
     sizes = set()
     for data, hz, broken in ((tone(1500), 1500, 0), (b"", 1500, 1), (tone(2000), 2000, 0)):
         app.emit(AssetChanged(FILE, str(write(FILE, data))))
         assert peak_hz(recorder.record(1), 500, 5000) == pytest.approx(hz, abs=5)
-        assert len(faults()) == broken
+        assert len(problems()) == broken
         sizes.add(len(recorder.mixer._tables))
     assert len(sizes) == 1
 

@@ -8,7 +8,7 @@ import pytest
 from components.body import Destination
 from components.motion import Motion
 from components.power import Pantograph
-from components.problems import AssetChanged, Problems
+from components.problems import AssetChanged
 from components.route import Place, Route
 from components.sessions import Duty, Instruction
 from components.train import Train
@@ -35,6 +35,7 @@ from systems.track.plain_line import Stretch, plain_line
 from systems.train.cars import set_load
 from systems.train.placing import spawn_train
 from systems.train.wrecks import derail
+from tests.support.world import problems
 
 SIZE = (320, 180)
 context = cache(offscreen_context)
@@ -76,10 +77,6 @@ def changed(before, after):
 
 def reds(picture):
     return int((picture[..., 0] > 2 * picture[..., 1:].max(axis=2) + 20).sum())
-
-
-def faults():
-    return [str(problem) for found in resource(Problems).by_source.values() for problem in found]
 
 
 @pytest.mark.parametrize("flip", [False, True])
@@ -176,13 +173,13 @@ def test_a_livery_is_reloaded_and_a_broken_one_keeps_its_colours(write):
     name = "parts/livery-mine.ini"
     studio = Studio("box-van", livery="Mine")
     assert reds(studio.picture()) < 50
-    assert "no such livery" in faults()[0]
+    assert "no such livery" in problems()[0]
     for colour, broken in (("#f00", 0), ("reddish", 1)):
         path = write(name, f"[livery]\nbody = {colour}\n")
         studio.app.emit(AssetChanged(name, str(path)))
         assert reds(studio.picture()) > 300
-        assert len(faults()) == broken
-    assert faults()[0].startswith(f"{path}:2: body should be a colour")
+        assert len(problems()) == broken
+    assert problems()[0].startswith(f"{path}:2: body should be a colour")
 
 
 def test_a_misspelt_livery_or_model_is_forgotten_once_it_is_corrected(write):
@@ -192,7 +189,7 @@ def test_a_misspelt_livery_or_model_is_forgotten_once_it_is_corrected(write):
     for keys, count in (("livery = bleu\nmodel = mnie.glb\n", 2), ("livery = blue\n", 0)) * 2:
         apply_changes(studio.app, [write(name, start + keys)])
         studio.picture()
-        assert len(faults()) == count
+        assert len(problems()) == count
 
 
 def test_in_play_a_distant_model_arrives_after_the_first_picture(write):
@@ -220,12 +217,12 @@ def test_a_model_replaces_the_body_and_a_broken_one_is_named(write, cli):
     assert "is not a glTF" in output and f"{checked}:5: there is no livery 'bleu'" in output
     studio = Studio("mine", livery="blue")
     assert reds(studio.picture()) < 50
-    assert faults()[0].startswith(str(path))
+    assert problems()[0].startswith(str(path))
     assert studio.bodies.triangles > 300  # the generated body stands in
     box = box_glb((3, 3, 15), (0, 2.5, 0), (255, 0, 0))
     studio.app.emit(AssetChanged(name, str(write(name, box))))
     assert reds(studio.picture()) > 300
-    assert not faults()
+    assert not problems()
 
 
 def test_a_display_shows_the_trains_duty_unless_a_mod_sets_its_text():
