@@ -112,3 +112,8 @@ class Transmitter:
     live: bool = True  # it is energised just now
     speed_mps: float = 0.0  # its set speed, if it has one
     signal: int = 0  # the entity of the signal that works it; 0 for none
+
+
+def shown_as(speed_mps: float, steps_mps: tuple[float, ...]) -> float:
+    """Rounded down to a speed that signals can show. The fastest of those is first."""
+    return next((step for step in steps_mps if step <= speed_mps + 0.1), steps_mps[-1])

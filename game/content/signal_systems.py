@@ -2,13 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from components.problems import ContentError
 from components.route import Route
+from components.signal_systems import SignalPlacing
 from game.formats.aspects import ASPECTS_FILE, SIGNALS_FOLDER, SYSTEM_SUFFIX, read_signalling
-from game.formats.ini import read_ini
-from game.formats.text import fold, suggest
+from game.formats.ini import MAX_INI_BYTES, read_ini
+from game.formats.text import fold, read_text, suggest
 from systems.core.content import Content
 
 
@@ -35,10 +37,21 @@ def find_system(content: Content, route: Route | None) -> Path | None:
     raise ContentError(path or file, next((key.line for key in keys if key), 0), cause)
 
 
+def shown_speeds(content: Content, route: Route) -> tuple[float, ...]:
+    """Those that the route's signals can show, fastest first. Raises ContentError."""
+    path = find_system(content, route)
+    return read_signalling(path).system.speeds_mps if path else ()
+
+
 def with_placing(content: Content, route: Route, folder: str = "") -> Route:
     """The route with its system's placing rules. A fault is told of when the aspects are read."""
     with suppress(ContentError):
         path = find_system(content, replace(route, folder=folder or route.folder))
-        if path and (placing := read_signalling(path).placing) != route.placing:
+        if path and (placing := _placing(path, read_text(path, MAX_INI_BYTES))) != route.placing:
             return replace(route, placing=placing)
     return route
+
+
+@lru_cache(maxsize=1)  # the editor asks after every change
+def _placing(path: Path, _text: str) -> SignalPlacing:
+    return read_signalling(path).placing

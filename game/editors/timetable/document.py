@@ -12,6 +12,7 @@ from components.sessions import Service
 from game.authoring.document import DraftDocument
 from game.authoring.draft import Draft
 from game.content.routes import load_route
+from game.content.signal_systems import shown_speeds
 from game.content.trains import load_consist
 from game.editors.timetable.conflicts import conflicts
 from game.editors.timetable.instructions import InstructionRow
@@ -50,10 +51,17 @@ class TimetableDocument(DraftDocument):
         self.typing = False  # a briefing, which is no reason to plot the day again at each key
         self.route_named = cache(lambda name: load_route(self.app.content, name))
         self.consist_named = cache(self._load_consist)
+        self._shown_speeds = lru_cache(maxsize=1)(self._load_shown_speeds)
         self._plotter = lru_cache(maxsize=1)(Plotter)
 
     def _load_consist(self, name: str) -> ConsistSpec:
         return load_consist(self.app, name, self.file)
+
+    def _load_shown_speeds(self, route: Route) -> tuple[float, ...]:
+        try:
+            return shown_speeds(self.app.content, route)
+        except ContentError:  # the game tells of it, and uses plain signals
+            return ()
 
     def read(self) -> None:
         self.services, self.problems = [], []
@@ -110,7 +118,8 @@ class TimetableDocument(DraftDocument):
         self.paths, self.findings = [], []
         if self.route is None or not self.services:
             return
-        self.paths = self._plotter(self.route, self.rail).plot(self.services)
+        plotter = self._plotter(self.route, self.rail, self._shown_speeds(self.route))
+        self.paths = plotter.plot(self.services)
         self.findings = [f for p in self.paths if not p.service.shift_s for f in p.findings]
         layout = paths_on(self.route).layout
         self.findings += self._without_room(layout)

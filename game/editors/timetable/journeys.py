@@ -8,13 +8,14 @@ import numpy as np
 
 from components.railway import Goal, Movement
 from components.sessions import Instruction, Service
+from components.signal_systems import shown_as
 from game.editors.timetable.cuts import Cut, TaggedCar
 from systems.performance.running import run_over
 from systems.performance.train import Performance
 from systems.signalling.layout import Layout
 from systems.signalling.paths import Paths
 from systems.signalling.refuges import refuge_at
-from systems.signalling.trails import ends_between, trail_to
+from systems.signalling.trails import ends_between, signalled_speeds, trail_to
 from systems.traffic.briefing import PROPELLING_MPS
 from systems.traffic.goals import COUPLING_VERBS, plan_goals
 from systems.traffic.services import starting_places
@@ -65,13 +66,23 @@ class JourneyWalk:
     """Follows the cheapest path from goal to goal, and times it from each stand to the next."""
 
     def __init__(
-        self, paths: Paths, service: Service, performance_of: PerformanceOf, standing: list[Cut]
+        self,
+        paths: Paths,
+        service: Service,
+        performance_of: PerformanceOf,
+        standing: list[Cut],
+        shown_mps: tuple[float, ...],
     ) -> None:
-        """`standing` are the cars of other trains that it may be told to couple to."""
+        """`standing` are the cars of other trains that it may be told to couple to.
+
+        `shown_mps` are the speeds that the route's signals can show, fastest first.
+        """
+        self.shown_mps = shown_mps
         self.paths, self.layout, self.working = paths, paths.layout, service.working
         self.performance_of, self.standing = performance_of, list(standing)
         self.speed_mps, self.delay_s = service.working.speed_mps, 0.0
         self.pieces: list[tuple[float, float]] = []  # from and to a point, since the last stand
+        self.trail: list[int] = []  # the sections that `pieces` lie in
         self.passes: dict[int, float] = {}  # how far along `pieces`, by instruction
         self.uses: list[tuple[int, float, float]] = []  # a section, from and until metres gone
         self.choices: set[int] = set()  # sections that it may share or do without
@@ -154,6 +165,7 @@ class JourneyWalk:
         pieces = list(zip(froms, tos, strict=True))
         run_m = sum(tos) - sum(froms)
         self._use(trail, float(journey.gone_m[-1]) + before_m, run_m)
+        self.trail += trail[at.head + bool(self.pieces) :]
         self.pieces += pieces
         self.passes[goal.order] = before_m + run_m
         journey.runs[-1] += [
@@ -198,7 +210,13 @@ class JourneyWalk:
             self._time(np.linspace(0, length_m, count + 1), creep_mps)
         for order, along_m in self.passes.items():
             journey.reached[order] = first + round(count * along_m / (length_m or 1))
-        self.pieces, self.passes = [], {}
+        self.pieces, self.trail, self.passes = [], [], {}
+
+    def _keep_to_signals(self, limits_mps: np.ndarray, along_m: np.ndarray) -> None:
+        slowed = signalled_speeds(self.layout, self.trail, self.pieces[0][0])
+        for from_m, to_m, speed_mps in slowed if self.shown_mps else ():
+            within = (from_m <= along_m) & (along_m <= to_m)
+            limits_mps[within] = limits_mps[within].clip(max=shown_as(speed_mps, self.shown_mps))
 
     def _time(self, along_m: np.ndarray, creep_mps: float) -> None:
         journey, step_m, cars = self.journey, float(along_m[1]), self.cut.cars
@@ -212,6 +230,7 @@ class JourneyWalk:
             at = self.layout.route.segments[places_of_points(self.layout, points)[0]]
             grades = np.sign(points) * (at["grade0"] + at["grade1"]) / 2
             road = np.c_[at["limit_mps"], grades, (at["curvature0"] + at["curvature1"]) / 2]
+            self._keep_to_signals(road[:, 0], along_m)
             train = self.performance_of(cars)
             behind = round(train.length_m / step_m)
             road = np.concatenate([np.repeat(road[:1], behind, axis=0), road])

@@ -22,8 +22,9 @@ PASSES_WITHIN_M = 60.0
 class Plotter:
     """A journey is kept for as long as nothing that it follows from changes. Times do not count."""
 
-    def __init__(self, route: Route, rail: str) -> None:
+    def __init__(self, route: Route, rail: str, shown_mps: tuple[float, ...]) -> None:
         self.route, self.rail, self.paths = route, rail, paths_on(route)
+        self.shown_mps = shown_mps
         self._journeys: dict[object, TimedJourney | None] = {}
         self._performances: dict[object, Performance] = {}
         self._plan: Callable[[ConsistSpec], TrainPlan] = cache(lambda c: likeliest_plan(c.root))
@@ -100,7 +101,7 @@ class Plotter:
                 cars = tagged_cars(service, plan)
                 length_m = self._performance(cars).length_m
                 starts, fault = first_stands(self.paths.layout, service, cars, length_m)
-            walk = JourneyWalk(self.paths, service, self._performance, standing)
+            walk = JourneyWalk(self.paths, service, self._performance, standing, self.shown_mps)
             self._known[key] = walk.follow(starts, fault) if starts else None
         return self._journeys.setdefault(key, self._known[key])
 

@@ -1,8 +1,6 @@
 """The stock trains that an imported timetable uses, and which of them suits a trip."""
 
-from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +13,7 @@ from game.formats.gtfs import EXPRESS, METRO, TRAM
 from game.play.worlds import scratch_world
 from systems.performance.running import run_over
 from systems.performance.train import Performance, likeliest_plan, performance_of
-from systems.signalling.aspects import through_points
+from systems.signalling.trails import signalled_speeds
 
 DIESEL, SHORT_TRAM, LONG_TRAM = "railcar", "tram", "light-rail"
 ELECTRIC = (SHORT_TRAM, LONG_TRAM, "metro", "suburban")
@@ -85,23 +83,13 @@ def running_s(graph: SectionGraph, train: Performance, hop: Hop, from_mps: float
     grades = np.sign(points) * (rows["grade0"] + rows["grade1"]) / 2
     road = np.column_stack([rows["limit_mps"], grades, rows["curvature0"]])
     step_m = max(graph.length_m(*hop), 1.0) / (len(points) - 1)
-    for from_m, to_m, speed_mps in _signalled_speeds(graph, hop) if graph.shows_speeds else ():
+    slowed = signalled_speeds(graph.layout, hop.trail, hop.from_point)
+    for from_m, to_m, speed_mps in slowed if graph.shows_speeds else ():
         limits_mps = road[max(int(from_m / step_m), 0) : int(to_m / step_m) + 1, 0]
         np.minimum(limits_mps, speed_mps, out=limits_mps)
     behind = min(round(train.length_m / step_m), len(points))
     road = np.concatenate([np.repeat(road[:1], behind, axis=0), road])
     return float(run_over(train, road, step_m, behind, from_mps, train.top_mps).times_s[-1])
-
-
-def _signalled_speeds(graph: SectionGraph, hop: Hop) -> Iterator[tuple[float, float, float]]:
-    """From each signal that shows one to the last points of its block, along the hop."""
-    layout, trail = graph.layout, hop.trail
-    signals = [n for n, section in enumerate(trail) if layout.sections[section].guard is not None]
-    for first, last in pairwise([*signals, len(trail) - 1]):
-        speed_mps, points_m = through_points(layout, trail[first : last + 1])
-        if points_m:
-            from_m = graph.length_m(trail[: first + 1], hop.from_point, graph.exits[trail[first]])
-            yield from_m, from_m + points_m, speed_mps
 
 
 def _points(graph: SectionGraph, hop: Hop) -> Floats:

@@ -24,8 +24,7 @@ from game.authoring.importing.works import plain_name
 from game.content.home import open_content
 from game.content.laying.build import build_route
 from game.content.routes import route_file
-from game.content.signal_systems import find_system
-from game.formats.aspects import read_signalling
+from game.content.signal_systems import shown_speeds
 from game.formats.gtfs import read_feed
 from game.formats.ini import MAX_INI_BYTES, MAX_INI_LINES
 from game.formats.network_file import parse_network
@@ -91,8 +90,7 @@ def _local_train(imported: ImportedRoute, trips: list[Trip]) -> str:
 
 
 def _outfitter(route: Route, fleet: Fleet) -> Outfitter:
-    system = find_system(open_content(), route)
-    shows_speeds = bool(system and read_signalling(system).system.speeds_mps)
+    shows_speeds = bool(shown_speeds(open_content(), route))
     return Outfitter(SectionGraph(make_layout(route), shows_speeds), fleet)
 
 
