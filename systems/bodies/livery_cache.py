@@ -37,7 +37,7 @@ Texel = tuple[int, int, int, int]
 
 class LiveryCache:
     def __init__(self, app: App, context: Any, placed: CarPlacing) -> None:
-        self._app, self._context, self._placed = app, context, placed
+        self._context, self._placed = context, placed
         self._liveries: Assets[str, LiverySpec] = Assets(
             "liveries",
             lambda name, _: app.trigger(LiveryWanted(name)).livery or PRIMER,

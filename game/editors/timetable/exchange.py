@@ -26,7 +26,6 @@ from game.formats.values import clock, parse_number, parse_time
 from game.formats.workings import MOST_INSTRUCTIONS
 
 T = TypeVar("T")
-MOST_TRAINS = MOST_SERVICES
 TRAIN_KEYS = ("consist", "class", "start", "at")
 _COLUMNS = {
     "train": ("symbol", "service", "headcode"),
@@ -72,9 +71,9 @@ def from_csv(document: TimetableDocument, path: Path, number: int) -> int:
     for record in records:
         symbol = plain_text(record.text("train")).casefold() or symbol
         by_symbol.setdefault(symbol, []).append(record)
-        if len(by_symbol) > MOST_TRAINS or len(by_symbol[symbol]) > MOST_INSTRUCTIONS:
+        if len(by_symbol) > MOST_SERVICES or len(by_symbol[symbol]) > MOST_INSTRUCTIONS:
             raise record.error(
-                f"the limit is {MOST_TRAINS} trains, of {MOST_INSTRUCTIONS} rows each"
+                f"the limit is {MOST_SERVICES} trains, of {MOST_INSTRUCTIONS} rows each"
             )
     if not records:
         raise ContentError(path, 0, "has no rows under its header")
