@@ -19,7 +19,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from components.scenery import ClearingSpec, MoundSpec, ObjectSpec
 from game.commands._window import open_window
 from game.content.routes import route_file
-from game.editors.route import alignment, works
+from game.editors.route import alignment, deleting, gradients, works
 from game.formats.route_file import MAIN
 from game.play.setup import Setup
 from game.ui.editor_opening import edit_file
@@ -29,7 +29,7 @@ SIZE, FRAME_S, TIMES = (1280, 720), 0.05, 5
 
 def move_survey_point(workspace, number):
     surveyor = workspace.surveyor(MAIN)
-    index = len(surveyor.points) // 2 + number
+    index = 2 + number  # near the marker, and so before nearly every kilometre post
     alignment.reshape(workspace.document, surveyor.move(index, surveyor.points[index] + 20j))
 
 
@@ -42,6 +42,25 @@ def add_limit(workspace, number):
 def rename_place(workspace, number):
     item = next(item for item in workspace.laid.items if item.kind in ("platform", "loop"))
     works.rename(workspace.document, item, f"Renamed {number}")
+
+
+def add_siding(workspace, number):
+    drawn = workspace.drawing.numbered(0)
+    at_m = 0.4 * drawn.from_m + 0.6 * drawn.to_m + 200 * number
+    side = "left" if workspace.laid.route.tracks[0].direction < 0 else "right"  # the outside
+    keys = {"from": works.km_text(at_m), "to": works.km_text(at_m + 150), "side": side}
+    works.add_work(workspace.document, "siding", f"Trial {number}", keys)
+
+
+def change_height(workspace, number):
+    index = len(workspace.heights) // 2 + number
+    at_m, height_m = workspace.heights[index]
+    gradients.set_height(workspace.document, index, (at_m, height_m + 0.1), workspace.line)
+
+
+def delete_landmark(workspace, _):
+    item = next(item for item in workspace.laid.items[::-1] if item.kind == "landmark")
+    deleting.delete(workspace.document, item)
 
 
 def undo(workspace, _):
@@ -58,8 +77,12 @@ TRACK_EDITS = {
     "Move a survey point": move_survey_point,
     "Add a limit": add_limit,
     "Rename a place": rename_place,
+    "Add a siding": add_siding,
+    "Change a height": change_height,
+    "Delete a landmark": delete_landmark,
     "Undo": undo,
 }
+SEEN_IN_3D = ("Move a survey point", "Add a limit", "Rename a place", "Undo")
 LAND_EDITS = {
     "Place a house": partial(edit_land, partial(ObjectSpec, "house")),
     "Clear a spot": partial(edit_land, partial(ClearingSpec, radius_m=10)),
@@ -74,11 +97,17 @@ def timed(*calls):
     return time.thread_time() - started
 
 
+def frame(loop):
+    """With its pixels, which a software rasteriser would otherwise put off for many frames."""
+    loop.frame(FRAME_S)
+    loop.shell.context.finish()
+
+
 def settle(loop, editor):
     """Returns the longest frame, and the time of them all."""
-    frames_s = [timed(partial(loop.frame, FRAME_S))]
+    frames_s = [timed(partial(frame, loop))]
     while editor.preview.is_busy:
-        frames_s.append(timed(partial(loop.frame, FRAME_S)))
+        frames_s.append(timed(partial(frame, loop)))
     return max(frames_s), sum(frames_s)
 
 
@@ -88,7 +117,7 @@ def measure(loop, editor, view, edits, times=TIMES):
             continue
         runs = []
         for number in range(times):
-            edit_s = timed(partial(edit, editor.workspace, number), partial(loop.frame, FRAME_S))
+            edit_s = timed(partial(edit, editor.workspace, number), partial(frame, loop))
             runs.append((edit_s, *settle(loop, editor)))
         edit_s, longest_s, all_s = map(median, zip(*runs, strict=True))
         after = f"then frames of up to {longest_s:.2f} s, and {all_s:.2f} s in all"
@@ -102,13 +131,12 @@ def main(routes):
         edit_file(loop.shell, "route", route_file(route))
         editor = loop.shell.panels.screen
         for _ in range(10):
-            loop.frame(FRAME_S)
+            frame(loop)
         measure(loop, editor, "on the map", TRACK_EDITS)
         editor.scene.enter()
         editor.in_3d = True
         settle(loop, editor)
-        measure(loop, editor, "in 3D", LAND_EDITS)
-        measure(loop, editor, "in 3D", {"Add a limit": add_limit}, times=1)
+        measure(loop, editor, "in 3D", LAND_EDITS | {n: TRACK_EDITS[n] for n in SEEN_IN_3D}, 3)
         editor.close()
         editor.draft.discard_recovery()
     loop.shell.close()

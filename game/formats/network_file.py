@@ -31,7 +31,7 @@ from game.formats.tables import ROW_COMMENT
 from game.formats.text import fold, lines_of, suggest
 from game.formats.values import parse_flag
 
-__all__ = ["format_network", "parse_network"]
+__all__ = ["LastKnots", "format_network", "parse_network"]
 
 MAX_KNOTS = 500_000
 MAX_ROWS = 50_000  # in each of the other tables
@@ -48,13 +48,26 @@ class NetworkHeading:
     version: int = field_in(default=VERSION, low=1, high=VERSION, help="Of this format")
 
 
-def parse_network(text: str, file: str) -> Network:
-    tables = _tables(text, file)
+@dataclass
+class LastKnots:
+    """For an editor, which reads the file after every change. Most leave its longest table be."""
+
+    rows: tuple[str, Rows] | None = None  # with the file's name
+    table: ColumnTable | None = None
+    names: list[str] | None = None  # of the tracks
+    knots: tuple[NDArray[Any], list[int]] | None = None
+
+
+def parse_network(text: str, file: str, last: LastKnots | None = None) -> Network:
+    last = last or LastKnots()
+    tables = _tables(text, file, last)
     names = tables["tracks"].texts("name")
     if not names:
         raise ContentError(file, 0, "a network needs a [tracks] table with at least one track")
     find = _finder(tables["tracks"], names)
-    knots, firsts = _knots(tables["knots"], tables["tracks"], find)
+    if last.knots is None or last.names != names:
+        last.knots, last.names = _knots(tables["knots"], tables["tracks"], find), names
+    knots, firsts = last.knots
     tracks = _tracks(tables["tracks"], np.split(knots, firsts[1:]))
     junctions, rows = _junctions(tables["junctions"], tables["knots"], tracks, firsts, find)
     lines = {name: table.lines for name, table in tables.items()} | {"junctions": rows}
@@ -69,7 +82,7 @@ def parse_network(text: str, file: str) -> Network:
     )
 
 
-def _tables(text: str, file: str) -> dict[str, ColumnTable]:
+def _tables(text: str, file: str, last: LastKnots) -> dict[str, ColumnTable]:
     """Lines above the first heading are a title."""
     parts: dict[str, Rows] = {}
     rows: Rows = []
@@ -93,7 +106,16 @@ def _tables(text: str, file: str) -> dict[str, ColumnTable]:
     for name, rows in parts.items():
         if len(rows) > (most := MAX_KNOTS if name == "knots" else MAX_ROWS) + 1:
             raise ContentError(file, rows[0][0], f"[{name}] has more than {most:,} rows")
-    return {name: ColumnTable(file, parts.get(name, []), known) for name, known in TABLES.items()}
+    tables = {}
+    for name, known in TABLES.items():
+        rows = parts.get(name, [])
+        if name != "knots":
+            tables[name] = ColumnTable(file, rows, known)
+            continue
+        if last.table is None or last.rows != (file, rows):
+            last.table, last.rows, last.knots = ColumnTable(file, rows, known), (file, rows), None
+        tables[name] = last.table
+    return tables
 
 
 def _bare(line: str) -> str:

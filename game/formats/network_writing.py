@@ -2,10 +2,13 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from game.formats.network import WORKS, Network, TrackLeg
 from game.formats.tables import format_table
@@ -22,13 +25,15 @@ TABLES = {
 _WAYS = {1: "up", -1: "down", 0: ""}
 _SIDES = {1: "left", -1: "right"}
 Cells = Iterable[object]
+KnotTexts = dict[tuple[object, ...], str]  # a track's rows, by all that they say
 
 
-def format_network(network: Network) -> str:
+def format_network(network: Network, last: KnotTexts | None = None) -> str:
+    """An editor keeps `last` from one call to the next, as most tracks stay as they were."""
+    knots = _knots(network, {} if last is None else last)
     names = [track.name for track in network.tracks]
     rows: dict[str, Iterable[Cells]] = {
         "tracks": _tracks(network),
-        "knots": _knots(network),
         "junctions": (
             (junction.name, _leg(network, one), _leg(network, other))
             for junction in network.junctions
@@ -46,7 +51,7 @@ def format_network(network: Network) -> str:
     }
     parts = [f"[network]\nversion = {VERSION}\n"]
     for name, header in TABLES.items():
-        if body := "".join(map(_row, rows[name])):
+        if body := "".join(knots if name == "knots" else map(_row, rows[name])):
             parts.append(f"[{name}]\n{','.join(header)}\n{body}")
     return "\n".join(parts)
 
@@ -87,16 +92,25 @@ def _leg(network: Network, leg: TrackLeg) -> str:
     return f"{network.tracks[leg.track].name} {word}"
 
 
-def _knots(network: Network) -> Iterator[Cells]:
-    """The track, speed and works are written only where they change."""
-    marks = {
-        (leg.track, leg.knot): junction.name
-        for junction in network.junctions
-        for pair in junction.pairs
-        for leg in pair
-        if _is_inside(network, leg)
-    }
-    knots = network.all_knots()
+def _knots(network: Network, last: KnotTexts) -> Iterator[str]:
+    """The rows of each track."""
+    marks = defaultdict[int, dict[int, str]](dict)
+    for junction in network.junctions:
+        for leg in (leg for pair in junction.pairs for leg in pair if _is_inside(network, leg)):
+            marks[leg.track][leg.knot] = junction.name
+    known, firsts = dict(last), np.cumsum([0, *(len(track.knots) for track in network.tracks)])
+    figures = _figures(knots := network.all_knots())
+    works = np.column_stack([knots[column] for column in WORKS.values()])
+    last.clear()
+    for number, track in enumerate(network.tracks):
+        own = slice(firsts[number], firsts[number + 1])
+        key = track.name, figures[own].tobytes(), works[own].tobytes(), *marks[number].items()
+        rows = _knot_rows(track.name, figures[own], works[own], marks[number])
+        last[key] = known.get(key) or "".join(rows)
+        yield last[key]
+
+
+def _figures(knots: NDArray[Any]) -> NDArray[Any]:
     columns = (
         (knots["x"], 4),
         (knots["y"], 4),
@@ -106,23 +120,25 @@ def _knots(network: Network) -> Iterator[Cells]:
         (np.degrees(knots["cant"]), 3),
         (np.nan_to_num(knots["speed_mps"]) * 3.6, 2),
     )
-    figures = zip(*((c.round(places) + 0.0).tolist() for c, places in columns), strict=True)
-    rows = zip(figures, knots[list(WORKS.values())].tolist(), strict=True)
-    for number, track in enumerate(network.tracks):
-        last_speed, last_works = 0.0, (False,) * len(WORKS)
-        for knot in range(len(track.knots)):
-            (*place, km, cant, speed), works = next(rows)
-            yield (
-                "" if knot else track.name,
-                *place,
-                "" if math.isnan(km) else km,
-                "" if speed == last_speed else speed,
-                "" if works == last_works else _words(works),
-                marks.get((number, knot), ""),
-                "" if math.isnan(cant) else cant,
-            )
-            last_speed, last_works = speed, works
+    return np.column_stack([column.round(places) + 0.0 for column, places in columns])
 
 
-def _words(works: tuple[bool, ...]) -> str:
+def _knot_rows(
+    name: str, figures: NDArray[Any], all_works: NDArray[Any], marks: dict[int, str]
+) -> Iterator[str]:
+    """The track, speed and works are written only where they change."""
+    last_speed, last_works = 0.0, [False] * len(WORKS)
+    for knot, (row, works) in enumerate(zip(figures.tolist(), all_works.tolist(), strict=True)):
+        x, y, z, bearing, km, cant, speed = row
+        mark = _text(marks[knot]) if marks.get(knot) else ""
+        yield (
+            f"{'' if knot else _text(name)},{x},{y},{z},{bearing},"
+            f"{'' if math.isnan(km) else km},{'' if speed == last_speed else speed},"
+            f"{'' if works == last_works else _words(works)},{mark},"
+            f"{'' if math.isnan(cant) else cant}"
+        ).rstrip(",") + "\n"
+        last_speed, last_works = speed, works
+
+
+def _words(works: list[bool]) -> str:
     return " ".join(word for word, has in zip(WORKS, works, strict=True) if has) or "none"

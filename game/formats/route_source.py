@@ -39,13 +39,15 @@ class RouteSource:
         return [work for work in self.works if work.kind in kinds]
 
 
-def read_source(text: str, file: str, read: Reader) -> RouteSource:
-    """`text` is the `.dat` file's."""
+def read_source(
+    text: str, file: str, read: Reader, parse: Callable[[str, str], Network] | None = None
+) -> RouteSource:
+    """`text` is the `.dat` file's. `parse` stands for `parse_network`."""
     sections = parse_ini(text, file)
     spec, works = read_works(sections, file)
     heading = next(s for s in sections if s.name.lower().partition(" ")[0] == "route")
     route = Work("route", "", spec, heading)
-    network = _network(*_named_file(route, "network", read)) if spec.network else None
+    network = (parse or _network)(*_named_file(route, "network", read)) if spec.network else None
     surveyed = [work for work in works if work.kind == "branch"]
     if not network or heading.get("survey") or (spec.survey and read(spec.survey)):
         surveyed.insert(0, route)

@@ -29,6 +29,13 @@ def field_types(spec: type) -> dict[str, Any]:
     return hints
 
 
+@cache
+def _fields_by_key(spec: type) -> dict[str, Field[Any]]:
+    """Folded. One that has no unit answers to its name too."""
+    by_name = {fold(field.name): field for field in fields(spec) if not info_of(field).unit}
+    return by_name | {fold(key_of(field)): field for field in fields(spec)}
+
+
 def read_spec(section: IniSection, spec: type[T], resolve: PathResolver | None = None) -> T:
     """Raises ContentError with every fault of the section.
 
@@ -36,14 +43,13 @@ def read_spec(section: IniSection, spec: type[T], resolve: PathResolver | None =
     against each other in `__post_init__`; a ValueError that starts with a key points at its line.
     """
     spec_fields: tuple[Field[Any], ...] = fields(typing.cast(Any, spec))
-    by_key = {fold(key_of(field)): field for field in spec_fields}
-    by_name = {fold(field.name): field for field in spec_fields if not info_of(field).unit}
+    by_key = _fields_by_key(typing.cast(Any, spec))
     values: dict[str, Any] = {}
     problems: list[Problem] = []
     for folded, entry in section.entries.items():
         if len(problems) >= MAX_PROBLEMS:
             raise_any(problems)
-        field = by_key.get(folded) or by_name.get(folded) or by_key.get("*")
+        field = by_key.get(folded) or by_key.get("*")
         if field is None:
             near = suggest(entry.key, map(key_of, spec_fields))
             cause = f"[{section.name}] has no key '{entry.key[:40]}'{near}"

@@ -8,7 +8,7 @@ from components.columns import Table
 from components.scenery import WorldPlan
 from systems.scenery import hills
 from systems.scenery.anchors import Anchors, Outlying, Posts, thinned
-from systems.scenery.chords import BRIDGE, OPEN, STREET, TUNNEL, TrackChords
+from systems.scenery.chords import BRIDGE, OPEN, ROOM_M, STREET, TUNNEL, TrackChords
 from systems.scenery.climate import NO_WATER_M, Climate, Countryside
 from systems.scenery.earthworks import FORMATION_M, STREET_M
 from systems.scenery.heights import measured
@@ -90,7 +90,7 @@ class Relief:
         """Track that passes over other open track is on a bridge, whatever the route says."""
         tracks = self._tracks
         points = np.linspace(tracks.table[:, :3], tracks.table[:, 3:6], 5)
-        above = (tracks.beside_gauge(points, FLYOVER_M, 1e4, tunnels=False) < 3.5).any(axis=0)
+        above = (tracks.beside_gauge(points, FLYOVER_M, 1e4, False, 3.5) < 3.5).any(axis=0)
         over = np.isin(np.arange(len(tracks.form)), tracks.segment[above])
         tracks.reform(np.where(over & (tracks.form != TUNNEL), BRIDGE, tracks.form))
         return over
@@ -103,12 +103,16 @@ class Relief:
         """
         tracks = self._tracks
         ground_m, apart = tracks.middles[:, 2] - FORMATION_M, np.zeros(len(tracks.form), bool)
-        surface = tracks.middles[(tracks.form == OPEN) | (tracks.form == STREET)]
-        if not len(surface):
+        outdoors = (tracks.form == OPEN) | (tracks.form == STREET)
+        if not outdoors.any():
             apart = tracks.form == TUNNEL
             return ground_m + apart * HILL_M / 1.5, apart
+        pits = self._pits(outdoors)
+        surface = tracks.middles[outdoors & ~pits]
         surface = surface[thinned(surface, 150.0)] - (0, 0, FORMATION_M)
         posts = Posts(np.column_stack([surface, np.zeros((len(surface), 4))]))
+        around_m = posts.seen_from(flat_places(tracks.middles[pits])).z
+        ground_m[pits], apart[pits] = np.maximum(ground_m[pits], around_m), True
         country = Posts(self.countryside.posts).seen_from(flat_places(tracks.middles)).country
         town = (self.countryside.at(country).built > CITY) | self.countryside.by_traffic | flyovers
         for form, way, least_m in ((TUNNEL, -1, SUNK_M), (BRIDGE, 1, RAISED_M)):
@@ -122,6 +126,13 @@ class Relief:
                 if urban or (clear and town[run].any()):
                     ground_m[run], apart[run] = ground_m[run] - way * np.maximum(gaps_m, 0), True
         return ground_m, apart
+
+    def _pits(self, outdoors: Table) -> Table:
+        """Where a network's underground railway is open to the sky, just outside a tunnel."""
+        tracks, route = self._tracks, self._tracks.route
+        subway = np.array([track.mode == "subway" for track in route.tracks])
+        pits = outdoors & subway[route.segments["track"]] & (tracks.portal_m.min(axis=1) < ROOM_M)
+        return pits & (self.countryside.by_traffic and (outdoors & ~pits).any())
 
     def _anchor_points(self) -> tuple[Table, Table, Table]:
         """Places on the formation, with the segment of each and whether it should be flat there."""

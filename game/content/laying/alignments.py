@@ -1,7 +1,7 @@
 """An alignment: the main line or a branch, in plan and in height, with its limits."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -84,10 +84,10 @@ def main_line(source: RouteSource) -> Alignment:
         cause = f"the line is {length_m / 1000:,.3f} km long, and may be from {allowed}"
         raise ContentError(survey.file, 0, cause)
     if spec.alignment == "traced":
-        plan = join(traced(survey.x, survey.y))
+        plan = _plan(survey)
     else:
         fastest = max([spec.speed_mps, *(speed for *_, speed in given_limits(source, MAIN))])
-        plan = join(designed(survey.x, survey.y, survey.radius_m, fastest, spec.gauge_m))
+        plan = _plan(survey, (fastest, spec.gauge_m))
     check_curves(plan, survey)
     points = [point for point in source.profile if point.height_m is not None]
     if points:
@@ -104,6 +104,13 @@ def main_line(source: RouteSource) -> Alignment:
     limits = line_limits(plan, spec.speed_mps, given_limits(source, MAIN), spec.gauge_m)
     heights = profile(at_m, z, (0.0, float(plan.at_m[-1])), float(limits.speeds_mps.max()))
     return Alignment(MAIN, plan, heights, limits, spec.gauge_m)
+
+
+@lru_cache(maxsize=2)  # the editor lays the route again after every change
+def _plan(survey: Survey, design: tuple[float, float] | None = None) -> ClothoidChain:
+    """Traced, unless it is designed for a speed and a gauge."""
+    x, y = survey.x, survey.y
+    return join(designed(x, y, survey.radius_m, *design) if design else traced(x, y))
 
 
 def given_limits(source: RouteSource, track: str) -> list[tuple[float, float, float]]:

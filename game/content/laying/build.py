@@ -14,6 +14,7 @@ from game.content.laying.linking import link_plans
 from game.content.laying.links import lay_link
 from game.content.laying.network_tracks import LaidNetwork
 from game.content.laying.parallel import lay_crossover, lay_loop, lay_second, lay_yard
+from game.content.laying.segments import FLAGS
 from game.content.laying.track_plans import TrackPlans
 from game.content.laying.turning import lay_balloon, lay_triangle
 from game.formats.free_sections import FREE_SECTIONS
@@ -31,16 +32,26 @@ def build_route(source: RouteSource, route_id: str, folder: str = "") -> Route:
 
 
 def build_what_fits(
-    source: RouteSource, route_id: str, folder: str = ""
+    source: RouteSource,
+    route_id: str,
+    folder: str = "",
+    like: tuple[RouteSource, Route, TrackPlans] | None = None,
 ) -> tuple[Route, TrackPlans, list[Problem]]:
-    """The route without the works that are at fault. Only a faulty main line or network raises."""
-    spec = source.spec
-    track_plans = TrackPlans(
-        main_line(source) if source.main_survey else None,
-        LaidNetwork(source.network, source) if source.network else None,
-    )
-    problems = _lay_tracks(track_plans, source)
-    segments, tracks, junctions = link_plans(source, track_plans)
+    """The route without the works that are at fault. Only a faulty main line or network raises.
+
+    `like` is a faultless earlier laying, whose track is shared if only its lineside differs.
+    """
+    spec, problems = source.spec, list[Problem]()
+    if like and _of_the_track(like[0]) == _of_the_track(source):
+        _, old, track_plans = like
+        segments, tracks, junctions = old.segments, old.tracks, old.junctions
+    else:
+        track_plans = TrackPlans(
+            main_line(source) if source.main_survey else None,
+            LaidNetwork(source.network, source) if source.network else None,
+        )
+        problems += _lay_tracks(track_plans, source)
+        segments, tracks, junctions = link_plans(source, track_plans)
     platforms, signals = lineside.fittings(source, track_plans, problems)
     latitude_deg, longitude_deg = _origin(source)
     route = Route(
@@ -65,6 +76,17 @@ def build_what_fits(
         trackside=lineside.trackside(source, track_plans, problems),
     )
     return route, track_plans, sorted(problems, key=lambda problem: (problem.file, problem.line))
+
+
+def _of_the_track(source: RouteSource) -> tuple[object, ...]:
+    """All that laying it depends on."""
+    works = source.of_kind(*TRACK_SECTIONS, "limit", *FLAGS)
+    heights = {
+        name: [(point.km, point.height_m) for point in points if point.height_m is not None]
+        for name, points in [("", source.profile), *source.profiles.items()]
+    }
+    named = [(work.kind, work.name, work.spec) for work in works]
+    return source.spec, source.network, source.surveys, heights, named
 
 
 def _origin(source: RouteSource) -> tuple[float, float | None]:

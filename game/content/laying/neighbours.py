@@ -46,9 +46,15 @@ def neighbours(track_plans: TrackPlans, points: Ground, within_m: float) -> Iter
         segments = network.spans.segments
         close = segments["track"][near(segments["x"] + 1j * segments["y"], points)]
         plans += [track_plans.of_network(number) for number in np.unique(close).tolist()]
+    circle = _circle_round(points)
     for plan in dict.fromkeys(plans):
-        if len((found := abreast(plan, points, within_m)).rows):
+        if plan.may_reach(*circle) and len((found := abreast(plan, points, within_m)).rows):
             yield found
+
+
+def _circle_round(points: Ground) -> tuple[complex, float]:
+    middle = complex(points.mean())
+    return middle, float(np.abs(points - middle).max()) + 3 * CELL_M
 
 
 def _nearest(points: Ground, others: Ground) -> NDArray[np.int64]:
@@ -57,8 +63,7 @@ def _nearest(points: Ground, others: Ground) -> NDArray[np.int64]:
 
 
 def abreast(track_plan: TrackPlan, points: Ground, within_m: float) -> Abreast:
-    middle = complex(points.mean())
-    posts_m, outline = track_plan.outline(middle, np.abs(points - middle).max() + 3 * CELL_M)
+    posts_m, outline = track_plan.outline(*_circle_round(points))
     if len(posts_m):
         close = near(outline, points)
         posts_m, outline = posts_m[close], outline[close]

@@ -1,6 +1,7 @@
 """Straight lines joined by parabolas: a gradient profile, or one track's offset from another."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,11 +19,16 @@ class Rounded:
     values: Floats
     reach_m: Floats
 
+    @cached_property
+    def _slopes(self) -> tuple[Floats, Floats]:
+        """Of each leg, and their change at each corner."""
+        slopes = np.diff(self.values) / np.diff(self.at_m)
+        return slopes, np.concatenate([[0.0], np.diff(slopes), [0.0]])
+
     def at(self, at_m: Floats) -> tuple[Floats, Floats]:
         """The value and the slope at each distance. The end slopes carry on."""
-        slopes = np.diff(self.values) / np.diff(self.at_m)
-        change = np.concatenate([[0.0], np.diff(slopes), [0.0]])
-        leg = np.clip(np.searchsorted(self.at_m, at_m, "right") - 1, 0, len(slopes) - 1)
+        slopes, change = self._slopes
+        leg = self.at_m[1:-1].searchsorted(at_m, "right")
         slope = slopes[leg]
         value = self.values[leg] + slope * (at_m - self.at_m[leg])
         for corner, side in ((leg, -1), (leg + 1, 1)):

@@ -104,11 +104,13 @@ def _cuts(track_plan: TrackPlan, edges_m: Iterable[float]) -> Floats:
         (np.r_[line.limits.from_m, list(edges_m)], 2.0),
         (line.heights.breaks_m, 15.0),
     ):
-        wanted = np.unique(wanted[(wanted > track_plan.from_m) & (wanted < track_plan.to_m)])
-        wanted = wanted[np.diff(wanted, prepend=-np.inf) > apart_m]
-        after = np.searchsorted(cuts, wanted)
+        wanted = np.sort(wanted[(wanted > track_plan.from_m) & (wanted < track_plan.to_m)])
+        if not len(wanted):
+            continue
+        wanted = np.concatenate([wanted[:1], wanted[1:][wanted[1:] - wanted[:-1] > apart_m]])
+        after = cuts.searchsorted(wanted)
         room_m = np.minimum(wanted - cuts[after - 1], cuts[after] - wanted)
-        cuts = np.union1d(cuts, wanted[room_m > apart_m])
+        cuts = np.sort(np.concatenate([cuts, wanted[room_m > apart_m]]))
     spans = np.searchsorted(line.plan.at_m, (cuts[:-1] + cuts[1:]) / 2) - 1
     sharpest = line.plan.sharpest[np.clip(spans, 0, len(line.plan.start) - 1)]
     # The outside of a curve, and a track that is moving across, are longer than the line.

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from components.units import GRAVITY_MPS2
 from game.content.laying.alignments import Alignment
-from game.content.laying.clothoids import Floats
+from game.content.laying.clothoids import ClothoidChain, Floats
 from game.content.laying.limits import deficiency
 from game.content.laying.network_tracks import LaidNetwork
 from game.content.laying.rounded import Rounded, level
@@ -65,20 +66,37 @@ class TrackPlan:
     def outline(self, middle: complex, reach_m: float) -> tuple[Floats, NDArray[np.complex128]]:
         """Posts along it, and where they are on the ground: at least all that are within reach."""
         chain, count = self.line.plan, int((self.to_m - self.from_m) / OUTLINE_STEP_M) + 2
-        spans_m = np.diff(chain.at_m) * (1.0 if chain.scale is None else chain.scale)
-        gaps_m = np.abs(chain.knots.x[:-1] + 1j * chain.knots.y[:-1] - middle) - spans_m
+        near = _gaps_m(chain, middle) < reach_m + self._wide_m
         at_m = np.linspace(self.from_m, self.to_m, count)
-        at_m = at_m[(gaps_m < reach_m + np.abs(self.offset.values).max())[chain.span_at(at_m)]]
+        at_m = at_m[near[chain.span_at(at_m)]]
         if not len(at_m):
             return at_m, np.empty(0, complex)
         x, y, _ = self.line.beside(at_m, self.offset).knots
         return at_m, x + 1j * y
+
+    def may_reach(self, middle: complex, reach_m: float) -> bool:
+        """A quick test before `outline`: most tracks are far from any one place."""
+        first, last = self.line.plan.at_m[1:-1].searchsorted((self.from_m, self.to_m), "right")
+        return bool(
+            _gaps_m(self.line.plan, middle)[first : last + 1].min() < reach_m + self._wide_m
+        )
+
+    @property
+    def _wide_m(self) -> float:
+        return float(np.abs(self.offset.values).max())
 
     @property
     def clear_m(self) -> tuple[float, float]:
         """The part that runs parallel to its line."""
         ramps = {joint.outward: joint.length_m for joint in self.joints}
         return self.from_m + ramps.get(1, 0.0), self.to_m - ramps.get(-1, 0.0)
+
+
+@lru_cache(maxsize=1)  # each loop and siding of a line asks in turn
+def _gaps_m(chain: ClothoidChain, middle: complex) -> Floats:
+    """The least that each span may be from a place."""
+    spans_m = np.diff(chain.at_m) * (1.0 if chain.scale is None else chain.scale)
+    return np.asarray(np.abs(chain.knots.x[:-1] + 1j * chain.knots.y[:-1] - middle) - spans_m)
 
 
 class TrackPlans:

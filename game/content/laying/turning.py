@@ -4,7 +4,7 @@ import cmath
 import math
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from game.content.laying.clothoids import Knots, join
 from game.content.laying.curves import EASEMENT_S
@@ -61,27 +61,44 @@ def _balloon_toe(track_plans: TrackPlans, spec: BalloonSpec) -> Toe:
     return take_toe(host, spec.at_m, way or (1 if 2 * spec.at_m > host.from_m + host.to_m else -1))
 
 
-@lru_cache(maxsize=32)  # the editor lays the route again after every change
 def balloon_knots(ray: Ray, spec: BalloonSpec, hand: int, radius_m: float, gauge_m: float) -> Knots:
     """Straight out, round to one side, and back through a reverse curve."""
-    easement_m = EASEMENT_S * spec.speed_mps
-
-    def with_straight(straight_m: float) -> Knots:
-        far = ray.moved(straight_m, 0, math.pi)
-        back = eased_corners(ray, far, (hand, -hand), radius_m, easement_m) or []
-        points = [ray.at, *back[::-1], ray.at]
-        return chain_through(points, [radius_m] * len(back), spec.speed_mps, gauge_m)
-
+    shape = _BalloonShape(hand, radius_m, spec.speed_mps, gauge_m)
     wanted_m = spec.length_m or RADII_ROUND * radius_m
-    low_m, high_m = 2.1 * radius_m + 2 * easement_m, wanted_m
-    least_m = float(join(with_straight(low_m)).at_m[-1])
+    least_m, straight_m = _straight_for(shape, wanted_m)
     if least_m > wanted_m and spec.length_m and spec.radius_m:
         raise ValueError(f"must be at least {math.ceil(least_m)} m long, or have a smaller radius")
+    return _with_straight(ray, shape, straight_m)
+
+
+class _BalloonShape(NamedTuple):
+    hand: int
+    radius_m: float
+    speed_mps: float
+    gauge_m: float
+
+
+@lru_cache(maxsize=32)  # the editor lays the route again after every change
+def _with_straight(ray: Ray, shape: _BalloonShape, straight_m: float) -> Knots:
+    hand, radius_m, speed_mps, gauge_m = shape
+    far = ray.moved(straight_m, 0, math.pi)
+    back = eased_corners(ray, far, (hand, -hand), radius_m, EASEMENT_S * speed_mps) or []
+    return chain_through([ray.at, *back[::-1], ray.at], [radius_m] * len(back), speed_mps, gauge_m)
+
+
+@lru_cache(maxsize=32)
+def _straight_for(shape: _BalloonShape, wanted_m: float) -> tuple[float, float]:
+    """The least length of such a balloon, and the straight that gives it the wanted one."""
+
+    def length_m(straight_m: float) -> float:
+        return float(join(_with_straight(Ray(0j, 0.0), shape, straight_m)).at_m[-1])
+
+    low_m, high_m = 2.1 * shape.radius_m + 2 * EASEMENT_S * shape.speed_mps, wanted_m
+    least_m = length_m(low_m)
     while high_m - low_m > 0.5:
         middle_m = (low_m + high_m) / 2
-        too_long = join(with_straight(middle_m)).at_m[-1] > wanted_m
-        low_m, high_m = (low_m, middle_m) if too_long else (middle_m, high_m)
-    return with_straight(max(low_m, high_m))
+        low_m, high_m = (low_m, middle_m) if length_m(middle_m) > wanted_m else (middle_m, high_m)
+    return least_m, max(low_m, high_m)
 
 
 def lay_triangle(track_plans: TrackPlans, work: Work[Any], source: RouteSource) -> None:

@@ -7,10 +7,10 @@ from typing import Any
 
 from game.authoring.draft import Files
 from game.authoring.ini import with_keys
+from game.authoring.network_cuts import Piece, Stretch, cut_network
 from game.authoring.table import TableDocument
 from game.editors.route.document import RouteDocument
 from game.editors.route.items import RouteItem
-from game.editors.route.network_cuts import Piece, Stretch, cut_network, network_text
 from game.editors.route.network_items import TABLES, changed_row
 from game.editors.route.profile_rows import Rows, profile_text
 from game.formats.ini import parse_ini
@@ -73,7 +73,7 @@ class Batch:
                 files[file] = profile_text(document.draft.text(file), points, rows)
         if self._rows or self.kept:
             network, _ = self._network()
-            files[network.file] = network_text(network, document.draft.text(network.file))
+            files[network.file] = document.network_text(network)
         return files
 
     def cut_tracks(self) -> dict[str, list[Piece]]:

@@ -197,9 +197,16 @@ def _situation(change: RouteChange, file: str, text: str) -> str:
     return "\n".join(lines)
 
 
-def _lesson(change: RouteChange, file: str, text: str) -> str:
+@lru_cache(maxsize=64)
+def _read_lesson(file: str, text: str) -> tuple[IniSection, str]:
+    """Its heading, and its route if it starts at a kilometre."""
     heading, *_ = parse_ini(text, file)
-    if not (heading.get("km") and _is_on(change, read_spec(heading, LessonHeading).route)):
+    return heading, read_spec(heading, LessonHeading).route if heading.get("km") else ""
+
+
+def _lesson(change: RouteChange, file: str, text: str) -> str:
+    heading, route = _read_lesson(file, text)
+    if not (route and _is_on(change, route)):
         return text
     km = parse_number(heading.get("km"))
     moved = {heading.entries["km"].line: format_number(change.km(km))}

@@ -2,12 +2,15 @@
 
 import posixpath
 import re
-from functools import partial
+from collections import deque
+from contextlib import suppress
+from functools import lru_cache, partial
 
 from components.problems import ContentError
 from game.authoring.document import DraftDocument
 from game.authoring.draft import Draft, Files
 from game.authoring.ini import with_keys
+from game.authoring.network_cuts import network_text
 from game.content.laying.alignments import Alignment, main_line
 from game.content.laying.build import build_what_fits
 from game.content.route_maps import origin_of
@@ -19,10 +22,15 @@ from game.editors.route.network_items import network_items
 from game.editors.route.route_change import NewPost, RouteChange, same_post
 from game.formats import edits_file
 from game.formats.ini import parse_ini
+from game.formats.network import Network
+from game.formats.network_file import LastKnots, parse_network
+from game.formats.network_writing import KnotTexts
 from game.formats.route_file import MAIN
-from game.formats.route_source import LANDMARKS, RouteSource, read_source
+from game.formats.route_source import LANDMARKS, Reader, RouteSource, read_source
 from game.formats.world_file import SUFFIX, model_names
 from systems.core.content import beside
+
+KEPT_LAYINGS = 8
 
 
 class RouteDocument(DraftDocument):
@@ -33,7 +41,9 @@ class RouteDocument(DraftDocument):
         self.world_file = self.name_of(self.id + SUFFIX)
         self.edits_file = self.name_of(self.id + edits_file.SUFFIX)
         self._laid = LaidRoute()
-        self._laid_from: Files | None = None
+        self._lately: deque[LaidRoute] = deque(maxlen=KEPT_LAYINGS)
+        self._parse_network = lru_cache(maxsize=2)(partial(parse_network, last=LastKnots()))
+        self._knot_texts: KnotTexts = {}
         self._tried: tuple[tuple[int, Files], LaidRoute] | None = None
         self.warning = ""  # about the files that could not follow the last edit
 
@@ -47,13 +57,17 @@ class RouteDocument(DraftDocument):
         return self._laid
 
     def read(self) -> None:
-        if self._laid_from != self._track_files:
-            self._laid, self._laid_from = self.trial({}), self._track_files
+        """Undo and redo come back to a recent laying, and most files do not bear on it at all."""
+        for laid in reversed(self._lately):
+            with suppress(ContentError):
+                if all(self._read({}, name) == found for name, found in laid.files_read.items()):
+                    self._laid = laid
+                    return
+        self._keep(self.trial({}))
 
-    @property
-    def _track_files(self) -> Files:
-        """Those of the draft that the laying may depend on."""
-        return {name: new for name, new in self.draft.files.items() if name != self.edits_file}
+    def _keep(self, laid: LaidRoute) -> None:
+        self._laid = laid
+        self._lately.append(laid)
 
     def trial(self, files: Files) -> LaidRoute:
         """The route as it would be with these changes. The last one is kept, to be made."""
@@ -68,30 +82,40 @@ class RouteDocument(DraftDocument):
             track_plan = self.trial(files).track_plan(line)
             return track_plan.line if track_plan else None
         try:
-            return main_line(self._source(files))
+            return main_line(self._source(partial(self._read, files)))
         except ContentError:
             return None
+
+    def network_text(self, network: Network) -> str:
+        """Of a changed copy of the route's own."""
+        return network_text(network, self.draft.text(network.file), self._knot_texts)
 
     def _read(self, files: Files, name: str) -> tuple[str, str] | None:
         name = self.name_of(name)
         text = files[name] if name in files else self.draft.text(name)
         return (text, name) if isinstance(text, str) and text else None
 
-    def _source(self, files: Files) -> RouteSource:
-        text, _ = self._read(files, posixpath.basename(self.file)) or ("", "")
-        return read_source(text, self.file, partial(self._read, files))
+    def _source(self, read: Reader) -> RouteSource:
+        text, _ = read(posixpath.basename(self.file)) or ("", "")
+        return read_source(text, self.file, read, self._parse_network)
 
     def _lay(self, files: Files) -> LaidRoute:
         laid = LaidRoute()
+
+        def read(name: str) -> tuple[str, str] | None:
+            return laid.files_read.setdefault(name, self._read(files, name))
+
         try:
-            laid.source = source = self._source(files)
+            laid.source = source = self._source(read)
             if not source.main_survey or len(source.main_survey.rows) > 1:
-                route, laid.track_plans, laid.problems = build_what_fits(source, self.id)
+                route, laid.track_plans, laid.problems = build_what_fits(
+                    source, self.id, like=self._laid.whole
+                )
                 route = with_placing(self.draft.content, route, posixpath.dirname(self.file))
                 laid.route, laid.items = route, work_items(source, {t.name for t in route.tracks})
                 laid.items += network_items(source.network) if source.network else []
                 laid.items += landmark_items(source, self.name_of(LANDMARKS))
-                world = self._read(files, posixpath.basename(self.world_file))
+                world = read(posixpath.basename(self.world_file))
                 laid.items += scenery_items(*world) if world else []
         except ContentError as error:
             laid.problems += error.problems
@@ -122,7 +146,8 @@ class RouteDocument(DraftDocument):
             files, self.warning = files | followed.files, followed.warning
             files |= self._edits_following(origin_of(before.route), origin_of(after.route))
         self.draft.change(files)
-        self.revision, self._laid, self._laid_from = self.draft.revision, after, self._track_files
+        self.revision = self.draft.revision
+        self._keep(after)
 
     def _edits_following(self, old: edits_file.Origin, new: edits_file.Origin) -> Files:
         """When the author gives the route another place on Earth, the land goes with the track."""

@@ -111,7 +111,10 @@ class DrawnTrack:
     def ground(
         self, view: MapView, which: slice | np.ndarray = slice(None), aside_px: float = 0
     ) -> Points:
-        place, forward, apart = (values[which] for values in self._samples)
+        if "_samples" in vars(self):
+            place, forward, apart = (values[which] for values in self._samples)
+        else:  # from afar only a few are wanted, and each edit makes a new track
+            place, forward, apart = self._sampled(self.at_m[which])
         aside = 1j * forward * aside_px * view.m_per_px
         return np.asarray(place + apart * (spread(view) - 1) + aside)
 
@@ -138,11 +141,11 @@ class DrawnTrack:
         return [screen[first:last] for first, last in edges if last - first > 1]
 
     def nearest(self, view: MapView, pointer: complex) -> PointedTrack:
-        which = self.samples(view)
+        which, forward = self.samples(view), self._samples.forward
         screen = view.on_screen(self.ground(view, which))
         best = int(np.argmin(np.abs(screen - pointer)))
         index = which[best]
-        off = (pointer - screen[best]).conjugate() / self._samples.forward[index]
+        off = (pointer - screen[best]).conjugate() / forward[index]
         wanted_m = self.at_m[index] + off.real * view.m_per_px
         at_m = float(np.clip(wanted_m, self.from_m, self.to_m))
         gap_px = abs(complex((wanted_m - at_m) / view.m_per_px, off.imag))

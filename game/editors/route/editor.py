@@ -24,6 +24,7 @@ from game.editors.route.workspace import RouteWorkspace
 from game.play.setup import Setup
 from game.ui import theme, widgets
 from game.ui.canvas import CanvasPointer, canvas
+from game.ui.collecting import collect_now
 from game.ui.credit import draw_credit_on_map
 from game.ui.editor_frame import Editor
 from game.ui.pen import Pen, place_of, vec
@@ -54,6 +55,7 @@ class RouteEditor(Editor):
         self._train, self._from_here = TEST_TRAIN, False
         self._to_fit = True
         self._status = ""
+        collect_now()  # so that no edit waits while the collector walks the game
 
     def tools(self) -> None:
         imgui.set_next_item_width(em(9))

@@ -10,7 +10,6 @@ from game.content.laying.alignments import Alignment
 from game.content.laying.network_spans import knot_posts
 from game.editors.route.document import RouteDocument
 from game.editors.route.laid_route import LaidRoute
-from game.editors.route.network_cuts import network_text
 from game.editors.route.network_heights import with_heights
 from game.editors.route.profile_rows import Row, Rows, profile_text, row_of
 from game.formats.ini import set_value
@@ -75,7 +74,7 @@ def replaced(document: RouteDocument, line: str, corners: Heights) -> Files:
     assert laid.source and laid.route
     if item and item.row is not None and laid.source.network:
         network = with_heights(laid.source.network, laid.route, item.row, corners)
-        return {item.file: network_text(network, document.draft.text(item.file))}
+        return {item.file: document.network_text(network)}
     low_m, high_m = corners[0][0] - CLOSEST_M, corners[-1][0] + CLOSEST_M
     old = {n for n, (at_m, _) in enumerate(heights_of(laid, line)) if low_m < at_m < high_m}
     return _edited(document, line, old, corners)

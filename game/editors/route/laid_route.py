@@ -25,6 +25,7 @@ class LaidRoute:
     track_plans: TrackPlans | None = None
     items: list[RouteItem] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    files_read: dict[str, tuple[str, str] | None] = field(default_factory=dict)  # as a `Reader` did
 
     @cached_property
     def items_by_key(self) -> dict[Key, RouteItem]:
@@ -38,6 +39,13 @@ class LaidRoute:
     @cached_property
     def _layers(self) -> dict[str, RouteItem]:
         return {fold(name): item for item in reversed(self.items) for name in item.lays}
+
+    @property
+    def whole(self) -> tuple[RouteSource, Route, TrackPlans] | None:
+        """None unless it was laid without a fault."""
+        if self.source and self.route and self.track_plans and not self.problems:
+            return self.source, self.route, self.track_plans
+        return None
 
     def number_of(self, track: str) -> int | None:
         return self._numbers.get(fold(track))

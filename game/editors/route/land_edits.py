@@ -22,6 +22,7 @@ from systems.scenery.chords import GAUGE_HALF_M, TrackChords
 from systems.scenery.kinds import KINDS
 
 SECTION_OF = {spec: word for word, spec in SECTIONS.items()}
+NOT_FROM_THE_WORLD_FILE = ("map", "waters", "elevation", "region")
 SOLID = 0.6  # of a kind's radius, which is that of the circle round its corners
 
 
@@ -32,7 +33,7 @@ class EditedLand:
     def __init__(self, document: RouteDocument) -> None:
         self.document = document
         self.problems: list[Problem] = []
-        self._unedited: tuple[object, WorldPlan] = (None, WorldPlan())
+        self._unedited: tuple[tuple[object, ...], WorldPlan] = ((), WorldPlan())
         self._read: tuple[object, LandEdits, WorldPlan] = (None, LandEdits(), WorldPlan())
         self._tracks: TrackChords | None = None
 
@@ -55,7 +56,12 @@ class EditedLand:
                 plan = world_of(parse_ini(text, document.world_file), document.world_file)
             except ContentError:  # the editor lists the faults of the stretches
                 plan = WorldPlan()
-            self._unedited = key, unedited(document.draft.content, route, plan)
+            old_key, old = self._unedited
+            if old_key and old_key[1:] == key[1:] and old.world == plan.world:
+                kept = {name: getattr(old, name) for name in NOT_FROM_THE_WORLD_FILE}
+                self._unedited = key, replace(plan, **kept)
+            else:
+                self._unedited = key, unedited(document.draft.content, route, plan)
         return self._unedited[1]
 
     @property

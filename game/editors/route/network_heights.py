@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from components.route import Route
+from game.authoring.network_cuts import with_knots
 from game.content.laying.network_spans import knot_posts
-from game.editors.route.network_cuts import with_knots
 from game.formats.network import Network
 from systems.track.geometry import place_at, pose_on
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from components.route import END, SEGMENT_M, Route
+from game.authoring.network_cuts import Piece, Stretch
 from game.editors.route import deleting
 from game.editors.route.area import Box, is_within
 from game.editors.route.batch import Batch
 from game.editors.route.document import RouteDocument
 from game.editors.route.items import TRACK_FIELDS, RouteItem, track_key
-from game.editors.route.network_cuts import Piece, Stretch
 from game.editors.route.works import km_text
 
 CORRIDOR_M = 150.0  # each side of a stretch, so that its stations and yards stay

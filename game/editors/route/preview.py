@@ -57,7 +57,6 @@ class RoutePreview:
         self._route: Route | None = None
         self._plan: WorldPlan | None = None
         self._steps: Iterator[None] | None = None  # that bring the world up to the draft
-        self._is_new = False  # the edit was made in this frame, which is long enough already
         self._holds = False  # the old picture, until the new one is whole
         self._seen: object = None
         self._turn, self._frames, self._size = 0.0, 0, SMALL
@@ -97,10 +96,9 @@ class RoutePreview:
     def follow_draft(self) -> None:
         """The first time, at once. After that a step in each frame, so that no edit waits."""
         route, plan = self.workspace.land.route, self.workspace.land.plan
-        if route is not self._route or plan is not self._plan:
+        if is_new := route is not self._route or plan is not self._plan:
             follow = self._begin if self.target is None else self._take_up
             self._steps, self._route, self._plan = follow(route, plan), route, plan
-            self._is_new = True
         shell, at_once = self.workspace.shell, self.target is None
         until_s = time.perf_counter() + STEPS_S
         try:
@@ -109,10 +107,9 @@ class RoutePreview:
                 self._app.activate()
                 if next(self._steps, StopIteration) is StopIteration:
                     self._steps = None
-                elif not at_once and (self._is_new or time.perf_counter() > until_s):
+                elif not at_once and (is_new or time.perf_counter() > until_s):
                     break
         finally:
-            self._is_new = False
             shell.activate()
 
     def _begin(self, route: Route, plan: WorldPlan) -> Iterator[None]:
@@ -210,7 +207,13 @@ class RoutePreview:
         self._waited = (self._waited + 1) * self.scenery.is_missing_any
         self._frames = max(self._frames - 1, not (draws or self._waited))
         if self._holds and not self._waited:
-            self._frames, self._holds = SETTLING_FRAMES, False
+            self._frames, self._holds, self._steps = SETTLING_FRAMES, False, self._bring_to_life()
+
+    def _bring_to_life(self) -> Iterator[None]:
+        """In a frame of its own, rather than in that of the picture."""
+        assert self._app
+        self._app.systems["LinesideLife"].processor.process(STILL)
+        yield
 
     def close(self) -> None:
         if self._app:

@@ -59,6 +59,11 @@ class RouteChange:
             found[fold(run.name + run.kind)] += [f"{now} {run.kind}" for now in exact[run.name]]
         return found
 
+    @cached_property
+    def _stations(self) -> list[set[str]]:
+        """The folded names, old and new."""
+        return [{fold(p.name) for p in route.platforms} for route in (self.old, self.new)]
+
     def _berths(self, route: Route, words: str) -> tuple[Berth, ...]:
         if (route, words) not in self._found:
             self._found[route, words] = ()
@@ -117,11 +122,11 @@ class RouteChange:
         if not meant:
             return name
         new_names = self._new_names(name)
-        if any(fold(was) == fold(name) == fold(now) for was, now in self._renamed):
+        if any(fold(now) == fold(name) for now in new_names):
             return new_names[0] if self._berths(self.new, new_names[0]) == meant else name
         new = next((n for n in (name, *new_names) if self._berths(self.new, n) == meant), None)
         new = new or next((n for n in (name, *new_names) if self._berths(self.new, n)), None)
-        if new is None or _is_station(self.old, name) > _is_station(self.new, new):
+        if new is None or (fold(name) in self._stations[0]) > (fold(new) in self._stations[1]):
             self.lost.append(name)
         return new or name
 
@@ -189,10 +194,6 @@ def _kept_within(
 def _is_on(route: Route, track: int, km: float) -> bool:
     low_km, high_km = km_range(route, track)
     return low_km - OFF_THE_END_M / 1000 <= km <= high_km + OFF_THE_END_M / 1000
-
-
-def _is_station(route: Route, name: str) -> bool:
-    return any(fold(platform.name) == fold(name) for platform in route.platforms)
 
 
 def _ranges(route: Route) -> list[tuple[float, float]]:

@@ -101,7 +101,8 @@ def laid(lines: Column, rows: Column, tracks: TrackLines) -> Roads:
     roads = Roads(lines, rows, np.full(len(lines), None, object))
     if not len(lines):
         return roads
-    ends = np.column_stack([_spots(shapely.get_point(lines, end)) for end in (0, -1)])
+    counts = shapely.get_num_coordinates(lines)
+    ends = _spots(lines)[np.column_stack([counts.cumsum() - counts, counts.cumsum() - 1])]
     spots, nodes = np.unique(ends.round(1), return_inverse=True)
     nodes = nodes.reshape(-1, 2)
     wide = rows["kind"] <= WayKind.PEDESTRIAN

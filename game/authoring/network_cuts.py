@@ -11,13 +11,14 @@ from components.route import Route
 from game.content.laying.clothoids import wrapped
 from game.content.laying.network_spans import knot_posts
 from game.formats.network import Network, NetworkJunction, NetworkTrack, TrackLeg
-from game.formats.network_writing import format_network
+from game.formats.network_writing import KnotTexts, format_network
 from game.formats.text import fold
 from systems.track.geometry import place_at, pose_on
 
 KNOTS_APART_KM = 0.004
 SHORTEST_PLATFORM_KM = 0.02
 PLAIN_KINK = np.radians(1.0)  # only a slip may have more
+COMMENTS = ("#", "//", "; ")
 Stretch = tuple[float, float]  # from one kilometre to another
 
 
@@ -147,18 +148,18 @@ def _still_needed(
     return [] if all(a[:2] == b[:2] for a, b in pairs) else pairs
 
 
-def network_text(network: Network, old_text: str) -> str:
+def network_text(network: Network, old_text: str, last: KnotTexts | None = None) -> str:
     """The title stays, and each comment stays above its row, or else the next one that is left."""
-    text = format_network(network)
+    text = format_network(network, last)
     start = max(old_text.lower().find("[network]"), 0)
-    title, old = old_text[: old_text.rfind("\n", 0, start) + 1], old_text[start:].split("\n")
-    if not any(line.startswith(("#", "//", "; ")) for line in old):
+    title, body = old_text[: old_text.rfind("\n", 0, start) + 1], old_text[start:]
+    if not any(f"\n{mark}" in f"\n{body}" for mark in COMMENTS):
         return title + text
     lines = text.split("\n")
     indexes = {line: index for index, line in enumerate(lines) if line}
     notes: list[str] = []
-    for line in old:
-        if line.startswith(("#", "//", "; ")):
+    for line in body.split("\n"):
+        if line.startswith(COMMENTS):
             notes.append(line)
         elif notes and line in indexes:
             lines[indexes[line]], notes = "\n".join([*notes, lines[indexes[line]]]), []
