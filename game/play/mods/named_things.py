@@ -32,7 +32,9 @@ class NameCheck(esper.Processor):
         self._reported = set(faults)
 
     def _faults(self, app: App) -> Iterator[tuple[str, str]]:
-        shapes = app.registry(SHAPES).active
+        from systems.scenery.plant_models import MODELS  # slow to import, and only mods need it
+
+        shapes = MODELS | app.registry(SHAPES).active  # only a picture registers the former
         looks = esper.get_component(Appearance)
         for name in sorted({look.model for n, look in looks if _is_mods(n)} - shapes.keys()):
             if "." not in name:

@@ -73,6 +73,14 @@ def test_a_wrong_name_is_told_without_a_window(play, old, new, told):
     assert told in play(old, new).problems[0].cause
 
 
+def test_a_sound_mod_is_not_blamed_for_the_games_own_trackside_things(write):
+    works = "".join(f"[{kind} A{kind}]\nkm = 0.5\n" for kind in ("loader", "dump", "fuel", "water"))
+    write("routes/short/survey.csv", "x,y\n0,0\n1000,0\n")
+    write("routes/short/short.dat", f"[route]\n{works}")
+    sim = Simulation("short", "qr4000", km=0.2, mods=write("mods/lorry.py", LORRY)).step(1.1)
+    assert len(get_component(Appearance)) == 5 and sim.problems == []
+
+
 def test_a_mended_model_name_reaches_the_things_that_are_placed(play):
     sim = play("model='lorry'", "model='lory'")
     (file,) = [m.source for m in resource(Mods).by_name.values()]
