@@ -10,11 +10,10 @@ from typing import IO
 
 MAX_PACKING = 200  # times smaller; real tables and maps pack 5 to 30 times
 PACKED_FREELY_BYTES = 16 << 20  # of which any packing is believed
+FIXED_DATE = (2001, 1, 1, 0, 0, 0)  # so that the same files give the same zip
 BLOCK_BYTES = 4096  # so much LZMA may unpack to 30 MB
 # What reading a damaged zip can raise
-ZIP_DAMAGE: tuple[type[Exception], ...] = (
-    EOFError, lzma.LZMAError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error,
-)  # fmt: skip
+ZIP_DAMAGE = (EOFError, lzma.LZMAError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
 
 
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo | str) -> IO[bytes]:
@@ -57,6 +56,12 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo | str) -> byte
     info = archive.getinfo(member) if isinstance(member, str) else member
     with open_member(archive, info) as file:
         return file.read(info.file_size + 1)
+
+
+def add_member(zipped: zipfile.ZipFile, name: str, data: bytes) -> None:
+    member = zipfile.ZipInfo(name, FIXED_DATE)
+    member.external_attr = 0o644 << 16
+    zipped.writestr(member, data, zipfile.ZIP_DEFLATED)
 
 
 def packing_fault(unpacked_bytes: int, packed_bytes: int) -> str:
