@@ -30,15 +30,16 @@ class Indication(NamedTuple):
     passable: bool = False  # it has failed at stop, and a train has authority to pass it
 
 
-def indications(layout: Layout, movement: Movement) -> list[Indication]:
+def indications(layout: Layout, movement: Movement, occupied: bool = False) -> list[Indication]:
     """For each signal from the end of a train's authority back to the train.
 
     Blocks that are too short to stop in count as one, so the first caution always leaves room.
+    `occupied` says that cars stand beyond the authority, before any further signal.
     """
     held = movement.held[: max(len(movement.held) - movement.uncleared, movement.head + 1)]
     found: list[Indication] = []
     ahead = Indication(-1, 0.0)  # the signal after this one, or the end of the authority
-    road = "occupied" if movement.call_on and not movement.uncleared else "straight"
+    road = "occupied" if (occupied or movement.call_on) and not movement.uncleared else "straight"
     parting = -1, -1
     leads_to, exit_m = held[-1], 0.0
     for index in range(len(held) - 1, movement.head - 1, -1):

@@ -14,6 +14,7 @@ from components.signals import Signal, SignalsShown
 from components.things import Appearance, Trackside
 from systems.core.entities import WORLD, by_id, create_derived, lasting, resource, set_resource
 from systems.signalling.aspects import Indication, aspect_of, indications, with_speeds
+from systems.signalling.call_on import cars_stand_beyond
 from systems.signalling.dispatcher import Dispatcher
 from systems.signalling.fitting import head_of, transmitter_sites
 from systems.signalling.layout import NOTHING, Layout, Mask
@@ -151,6 +152,11 @@ def _indications(centre: SignalCentre, movement: Movement, authority: object) ->
     """Of the signals that are off for a train, worked out again only when its authority changes."""
     if centre.known.get(movement.key, (None,))[0] != authority:
         found = indications(centre.layout, movement)
+        if found and centre.layout.sections[movement.held[-1]].guard is None:
+            dispatcher = centre.dispatcher
+            leg = dispatcher.progress(movement)[1]
+            if cars_stand_beyond(dispatcher.interlocking, dispatcher.paths, movement, leg):
+                found = indications(centre.layout, movement, occupied=True)
         if centre.by_speed:
             found = with_speeds(centre.layout, movement, found, resource(SignalSystem).speeds_mps)
         off = [one._replace(to_end_m=0.0) for one in found if one.blocks]

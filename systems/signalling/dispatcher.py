@@ -102,7 +102,7 @@ class Dispatcher:
             return False
         if movement.manual and not last.ends_block:
             return True
-        covered, leg = self._progress(movement)
+        covered, leg = self.progress(movement)
         if leg is None or leg.goal.direction != movement.direction:
             return movement.manual and leg is not None and not covered
         return covered <= movement.passable
@@ -123,7 +123,7 @@ class Dispatcher:
             return stopping_m + 3 * standoff_m(movement.length_m)
         return FAR_M
 
-    def _progress(self, movement: Movement) -> tuple[int, Leg | None]:
+    def progress(self, movement: Movement) -> tuple[int, Leg | None]:
         """How many of a train's goals its authority reaches, and the first that it does not."""
         covered, leg = 0, self.paths.leg_of(movement.goals)
         for section in movement.held:
@@ -222,7 +222,7 @@ class Dispatcher:
         train with the freedom of the line sets back, they stay as they lie.
         """
         layout, lie, wishes = self.layout, self.box.lie, self.box.wishes
-        leg = self._progress(movement)[1]
+        leg = self.progress(movement)[1]
         guided = (
             leg and leg.goal.direction == movement.direction and not self._follows_lie(movement)
         )
@@ -253,7 +253,7 @@ class Dispatcher:
         if call_on != bool(holders) or (
             call_on
             and not may_call_on(
-                self.layout, movement, self._progress(movement)[1], block, holders, self.alone
+                self.layout, movement, self.progress(movement)[1], block, holders, self.alone
             )
         ):
             if holders and not movement.hold:
