@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from components.driver import AutoDriver, Outlook
 from components.train import Controls
+from systems.driver.grip import dynamic_share
 from systems.driver.lookout import LineAhead
 from systems.driver.planning import LONG_TRAIN_M
 from systems.driver.train_state import TrainEquipment, TrainState, most_efforts_n, settled_force_n
@@ -48,6 +49,11 @@ class TrainHandler:
     def force_at(self, position: int) -> float:
         return settled_force_n(self.train, self.equipment.handle, position)
 
+    def dynamic_n(self, speed_mps: float) -> float:
+        """What the dynamic brakes can hold back without sliding."""
+        full_n = most_efforts_n(self.equipment, speed_mps)[1]
+        return full_n * dynamic_share(self.equipment, speed_mps)
+
     def move_brake(self, position: int) -> None:
         if position != self.controls.train_brake:
             self.controls.train_brake, self.driver.waited_s = position, 0.0
@@ -83,7 +89,9 @@ class TrainHandler:
         """`force_n` is what engines and brakes together should give; negative to hold back."""
         controls, state = self.controls, self.state
         speed_mps = max(state.speed_mps, 0.0)
-        pull_n, dynamic_n = most_efforts_n(self.equipment, speed_mps)
+        pull_n, full_dynamic_n = most_efforts_n(self.equipment, speed_mps)
+        share = dynamic_share(self.equipment, speed_mps) if force_n < 0 else 1.0
+        dynamic_n = share * full_dynamic_n
         independent_n, bend = self._independent_n(speed_mps), max(ahead.bend, 1e-6)
         fine_n = min(dynamic_n + independent_n, self.outlook.hold_npm / bend)
         fine_n *= BUNCHING if self.would_bunch() else 1.0
@@ -109,7 +117,7 @@ class TrainHandler:
             most_n *= state.charge > CHARGED  # the grade is left to do it, while the air builds
         self.move_throttle(min(rest_n, most_n) / max(pull_n, 1.0))
         retard_n = min(max(0.0, -rest_n), fine_n)
-        controls.dynamic_brake = min(1.0, retard_n / dynamic_n) if dynamic_n > 1 else 0.0
+        controls.dynamic_brake = min(share, retard_n / full_dynamic_n) if dynamic_n > 1 else 0.0
         spare_n = max(0.0, retard_n - dynamic_n)
         controls.independent_brake = min(1.0, spare_n / independent_n) if independent_n else 0.0
         if speed_mps < 0.05 and state.pulling_n < -state.gravity_n - state.drag_n:
@@ -139,7 +147,7 @@ class TrainHandler:
     def has_time_to_recharge(self, ahead: LineAhead, aim_mps: float) -> bool:
         """Whether the engines' own brakes would keep the train below `aim_mps` for that long."""
         state = self.state
-        fine_n = most_efforts_n(self.equipment, aim_mps)[1] + self._independent_n(aim_mps)
+        fine_n = self.dynamic_n(aim_mps) + self._independent_n(aim_mps)
         fine_n = min(fine_n, self.outlook.hold_npm / max(ahead.bend, 1e-6))
         fine_n *= BUNCHING if self.would_bunch() else 1.0
         push_n = max(state.gravity_n - state.drag_n, ahead.slope_mps2 * state.inertia_kg)

@@ -5,7 +5,7 @@ from components.driver import DriverSpec
 from components.motion import SanderSpec
 from components.units import GRAVITY_MPS2
 from components.vehicle import PhysicsSpec, Vehicle
-from systems.train.adhesion import MOST_MU, RAILS, creep_force_n, peak_slip_mps
+from systems.train.adhesion import MOST_MU, RAILS, Rail, creep_force_n, peak_slip_mps
 
 PLANNED_SHARE = 0.55  # of full service
 MOST_PLANNED_MPS2, GENTLEST_MPS2 = 0.75, 0.02
@@ -21,9 +21,14 @@ def adhesion_n(vehicle: Vehicle, speed_mps: float, rail: str = "dry") -> float:
     """What its driven wheels bear on the simulation's own contact, with sand if it has any."""
     physics, sander = vehicle[PhysicsSpec], vehicle.find(SanderSpec)
     sanded = (min(RAILS[rail][0] * (sander.gain if sander else 1.0), MOST_MU), *RAILS[rail][1:])
-    slip_mps = peak_slip_mps(WHEEL_LOAD_N, float(speed_mps), sanded)
-    mu = creep_force_n(WHEEL_LOAD_N, slip_mps, float(speed_mps), sanded) / WHEEL_LOAD_N
-    return USABLE_GRIP * mu * (physics.driven_mass_kg or physics.mass_kg) * GRAVITY_MPS2
+    mu = usable_mu(sanded, speed_mps)
+    return mu * (physics.driven_mass_kg or physics.mass_kg) * GRAVITY_MPS2
+
+
+def usable_mu(rail: Rail, speed_mps: float) -> float:
+    slip_mps = peak_slip_mps(WHEEL_LOAD_N, float(speed_mps), rail)
+    mu = creep_force_n(WHEEL_LOAD_N, slip_mps, float(speed_mps), rail) / WHEEL_LOAD_N
+    return USABLE_GRIP * mu
 
 
 def grip_mps2(rail: str) -> float:

@@ -6,9 +6,9 @@ from components.brakes import AirBrake
 from components.driver import AutoDriver, Outlook, Refusal
 from components.train import Train
 from systems.core.journal import notify
+from systems.driver.grip import dynamic_share
 from systems.driver.handling import CHARGED, TrainHandler
 from systems.driver.lookout import LineAhead
-from systems.driver.train_state import most_efforts_n
 from systems.train.diagnosis import grade_in_words
 from systems.train.formation import km_of
 from systems.train.parking import park, wind_handbrake
@@ -47,6 +47,8 @@ def stops_in_emergency(handler: TrainHandler, ahead: LineAhead, danger_m: float)
         return False
     handler.move_brake(actions.index("emergency") if "emergency" in actions else handler.steps[-1])
     controls.throttle, controls.independent_brake, driver.sanding_s = 0.0, 1.0, 8.0
+    share = dynamic_share(handler.equipment, handler.state.speed_mps)
+    controls.dynamic_brake = min(controls.dynamic_brake, share)
     return True
 
 
@@ -57,7 +59,7 @@ def _failure(handler: TrainHandler, ahead: LineAhead, danger_m: float) -> str:
         return ""
     air_n = max(handler.force_at(handler.steps[-1]), state.air_n, 1.0)
     # Shoes bite harder as the train slows, which makes up for the dynamic brake's fading.
-    spare_n = air_n + most_efforts_n(equipment, speed_mps)[1] + state.drag_n - state.gravity_n
+    spare_n = air_n + handler.dynamic_n(speed_mps) + state.drag_n - state.gravity_n
     spare_mps2 = spare_n / state.inertia_kg
     if spare_mps2 <= 0:
         return "cannot hold the train on this grade" if over else ""

@@ -2,6 +2,7 @@ import esper
 import pytest
 
 from components.driver import AutoDriver, Target, Targets
+from components.motion import Wheels
 from components.world import Journal, Outcome
 from game.content.home import open_content
 from game.content.trains import list_trains
@@ -78,3 +79,15 @@ def test_it_takes_over_each_stock_train_from_a_careless_driver(train):
     game.set(throttle=0.2, train_brake="minimum", independent_brake=0.5).run(3).to_the_end()
     assert game.app.read("distance") > 34_940 and not game.penalties()
     assert game.notices() == ["The train has reached the end of the line"]
+
+
+def test_on_leaves_it_uses_no_more_dynamic_brake_than_the_wheels_bear():
+    engine = LOCO + "[dynamic brake]\nmaxForce = 250\n"
+    rig = Rig([engine] + [HOPPER] * 8, kmh=50, weather="leafy").set(auto_drive=1)
+    stop_m, handle, slid = rig.front_m + 800, [], []
+    stop_in(rig, 800)
+    while rig.kmh > 1:
+        handle.append(rig.run(1).app.read("dynamic_brake"))
+        slid.append(rig.column(Wheels, "sliding")[0])
+    assert any(handle) and sum(slid) <= 2
+    assert rig.front_m < stop_m + 1 and not resource(Journal).notices
