@@ -17,6 +17,7 @@ def command(setup: Setup) -> None:
     from game.ui.faults import rescue
 
     loop = open_window(setup)
+    loop.shell.game.pause_if_resumed()
     try:
         loop.run()
     except KeyboardInterrupt:

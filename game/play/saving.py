@@ -33,13 +33,18 @@ def save_game(app: App, path: Path) -> None:
     write_save(path, snapshot, save_header())
 
 
-def save_header() -> dict[str, object]:
-    """What must be known of the current world to list it, and before it can be made again."""
+def drive_and_time() -> str:
+    """Such as `Harbour Line, 08:15`."""
     origin, session = resource(Origin), esper.try_component(WORLD, Session)
     route = esper.try_component(WORLD, Route)
     drive = (session and session.name) or (route and route.name) or origin.name
-    holds = f"{drive}, {format_time(resource(Clock).time_s)}"
-    return {"folders": origin.folders, "name": origin.name, "holds": holds}
+    return f"{drive}, {format_time(resource(Clock).time_s)}"
+
+
+def save_header() -> dict[str, object]:
+    """What must be known of the current world to list it, and before it can be made again."""
+    origin = resource(Origin)
+    return {"folders": origin.folders, "name": origin.name, "holds": drive_and_time()}
 
 
 def open_save(path: Path, folders: Iterable[Path] = (), mods: Iterable[str] = ()) -> App:

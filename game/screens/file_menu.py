@@ -9,8 +9,9 @@ from components.world import Origin, Player
 from game.authoring.draft import Draft, recoverable
 from game.authoring.rail_yard import file_for_train
 from game.content.home import user_folder
+from game.formats.file_names import legal_name
 from game.formats.saves import SAVE_SUFFIX
-from game.play.saving import save_game, save_situation
+from game.play.saving import drive_and_time, save_game, save_situation
 from game.screens import previous, start
 from game.screens.loading import LoadDialog, open_file
 from game.ui import theme
@@ -43,7 +44,8 @@ def _save_situation(library: ContentLibrary, app: App, path: Path) -> None:
 
 def _save_as(shell: Shell, title: str, writer: Writer, folder: str, suffix: str) -> None:
     accept, name = partial(_write, shell, writer), resource(Origin).name
-    name = "" if name == previous.NAME else name
+    if suffix == SAVE_SUFFIX or name in ("", previous.NAME):
+        name = legal_name(drive_and_time().replace(": ", ", ").replace(":", "."))
     shell.open(FilePicker(shell, title, accept, "save", (suffix,), user_folder() / folder, name))
 
 
@@ -55,8 +57,10 @@ def _quick_save(shell: Shell) -> None:
 def _start_sim(shell: Shell) -> None:
     if shell.game.app:
         shell.game.pacer.paused = False
+    elif previous.exists():
+        previous.resume(shell, paused=False)
     else:
-        (previous.resume if previous.exists() else start.first_drive)(shell)
+        start.first_drive(shell)
 
 
 def _dropped(shell: Shell, path: Path) -> bool:

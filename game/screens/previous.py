@@ -56,7 +56,7 @@ def is_exact() -> bool:
         return False
 
 
-def resume(shell: Shell) -> None:
+def resume(shell: Shell, paused: bool = True) -> None:
     def job() -> None:
         try:
             file = exact_file() if is_exact() else lines_file()
@@ -67,5 +67,7 @@ def resume(shell: Shell) -> None:
             app = launch(shell.library.complete(Setup(file=str(lines_file()))))
             shell.messages.toast(f"Resumed from a stand, because {error}", theme.WARNING)
         shell.game.adopt_now(app)
+        if paused:
+            shell.game.pause_if_resumed()
 
     shell.later(job, "Preparing the line")

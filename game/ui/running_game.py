@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from components.problems import ContentError
+from components.sessions import Beginning
+from components.world import Clock
 from game.play.launch import launch
 from game.play.setup import Setup
 from game.play.worlds import add_picture, add_sound
@@ -54,10 +56,16 @@ class RunningGame:
 
         def job() -> None:
             self.adopt_now(launch(self.shell.library.complete(setup)))
+            self.pause_if_resumed()
             if then:
                 then()
 
         self.shell.later(job, "Preparing the line")
+
+    def pause_if_resumed(self) -> None:
+        """A drive that is taken up again waits until the player is ready."""
+        if self.app and resource(Clock).ticks > resource(Beginning).tick:
+            self.pacer.paused = True
 
     def adopt(self, app: App | None) -> None:
         """Before the next frame, `app` takes the place of the running game, which is closed."""
@@ -87,7 +95,8 @@ class RunningGame:
         window = self.shell.window
         try:
             add_picture(app, window.context, window.use(), window.size, self.shell.quality)
-            resource(RenderResources).streaming = True
+            stage = resource(RenderResources)
+            stage.streaming = stage.playing = True
             add_sound(app)
         except Exception:
             app.close()

@@ -105,6 +105,15 @@ def test_a_saved_game_is_loaded(game):
     assert game.ask(lambda: resource(Weather).rail) != "icy"
     load(game, "winter")
     game.wait(lambda: resource(Weather).rail == "icy")
+    assert game.ask(lambda: pacer().paused)
+    game.key("Escape")
+    assert not game.ask(lambda: pacer().paused)
+
+
+def test_a_save_is_offered_the_name_of_its_drive_and_time(game):
+    game.menu("File/Save Game")
+    game.key("Return")
+    assert len(list(game.home.glob("saves/Test track, ??.??.save"))) == 1
 
 
 def test_a_save_cannot_be_given_a_name_that_windows_reserves(game):
