@@ -11,6 +11,7 @@ from components.train import Train
 from components.vehicle import Car, CarPlan, Load
 from components.world import Player
 from game.screens.named_places import ground_of, post_of
+from game.screens.shunting.strip import COUPLING_EM, ROWS_SHOWN, lay_out
 from game.ui import car_pictures, theme, widgets
 from game.ui.card_panel import CardPanel
 from game.ui.theme import em
@@ -22,9 +23,6 @@ from systems.core.entities import by_id, resource
 from systems.freight.ground_work import loose_hoses, next_task
 from systems.train.formation import end_of, speed_of
 
-EM_PER_M = 0.3
-LEAST_CAR_EM = 4.2
-COUPLING_EM = 1.1
 NARROW_EM = 26
 POINTS_SHOWN = 2
 CLOSE_M = 60.0  # within this, too high a speed shows as a warning
@@ -67,21 +65,28 @@ class ShuntingPanel(CardPanel):
         self.shell.later(lambda: self.shell.game.do(command, *arguments))
 
     def _strip(self, entity: int) -> None:
-        train, px_per_m = esper.component_for_entity(entity, Train), em(EM_PER_M)
-        height = car_pictures.TALL_M * px_per_m + em(3.2)
-        imgui.begin_child("cars", (0, height), 0, imgui.WindowFlags_.horizontal_scrollbar)
-        if imgui.is_window_hovered():
+        train, room = esper.component_for_entity(entity, Train), imgui.get_content_region_avail().x
+        cars = [
+            (
+                esper.component_for_entity(car, Motion).length_m,
+                bool(esper.component_for_entity(car, Car).vehicle.engine),
+            )
+            for car in train.cars
+        ]
+        strip = lay_out(cars, room / em(), wraps=_is_narrow())
+        px_per_m, rows = em(strip.em_per_m), strip.slots[-1].row + 1
+        pitch = car_pictures.TALL_M * px_per_m + em(2.4)
+        flags = 0 if _is_narrow() else imgui.WindowFlags_.horizontal_scrollbar
+        imgui.begin_child("cars", (0, pitch * min(rows, ROWS_SHOWN) + em(0.8)), 0, flags)
+        if imgui.is_window_hovered() and rows == 1:
             imgui.set_scroll_x(imgui.get_scroll_x() - imgui.get_io().mouse_wheel * em(12))
-        origin, left = imgui.get_cursor_screen_pos(), 0.0
-        for place, car in enumerate(train.cars, 1):
-            length_m = esper.component_for_entity(car, Motion).length_m
-            width = max(length_m * px_per_m, em(LEAST_CAR_EM))
-            imgui.set_cursor_screen_pos((origin.x + left, origin.y))
-            if imgui.is_rect_visible((width + em(COUPLING_EM), height)):
-                self._car(train, place, car, width, px_per_m)
-            left += width + em(COUPLING_EM)
+        origin = imgui.get_cursor_screen_pos()
+        for place, (car, slot) in enumerate(zip(train.cars, strip.slots, strict=True), 1):
+            imgui.set_cursor_screen_pos((origin.x + em(slot.left), origin.y + slot.row * pitch))
+            if imgui.is_rect_visible((em(slot.width + COUPLING_EM), pitch)):
+                self._car(train, place, car, em(slot.width), px_per_m)
         imgui.set_cursor_screen_pos(origin)
-        imgui.dummy((left, 1))
+        imgui.dummy((em(max(slot.left + slot.width for slot in strip.slots)), rows * pitch))
         imgui.end_child()
 
     def _car(self, train: Train, place: int, entity: int, width: float, px_per_m: float) -> None:
