@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -64,6 +65,15 @@ def face_for(letter: str) -> FontFile:
     if letter.isascii() or _has(BOLD, letter):
         return BOLD
     return next((face for face in system_faces() if _has(face, letter)), BOLD)
+
+
+@lru_cache(maxsize=256)
+def face_for_right_to_left(text: str) -> FontFile | None:
+    """One font for all of a line with Hebrew or Arabic: Pillow orders only a line drawn whole."""
+    if not any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+        return None
+    letters = set(text) - {" "}
+    return next((f for f in system_faces() if all(_has(f, letter) for letter in letters)), None)
 
 
 def _has(face: FontFile, letter: str) -> bool:

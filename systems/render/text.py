@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
 
-from systems.render.fonts import BOLD, FontFile, face_for
+from systems.render.fonts import BOLD, FontFile, face_for, face_for_right_to_left
 
 
 @lru_cache(maxsize=64)
@@ -18,7 +18,10 @@ def font(size: float, face: FontFile = BOLD) -> ImageFont.FreeTypeFont:
 
 
 def _runs(text: str, size: float) -> list[tuple[str, ImageFont.FreeTypeFont]]:
-    runs = groupby(unicodedata.normalize("NFC", text), face_for)
+    text = unicodedata.normalize("NFC", text)
+    if face := face_for_right_to_left(text):
+        return [(text, font(size, face))]
+    runs = groupby(text, face_for)
     return [("".join(letters), font(size, face)) for face, letters in runs]
 
 

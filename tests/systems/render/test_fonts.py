@@ -3,7 +3,7 @@ import pytest
 from systems.cab.drawn.lettering import words
 from systems.render import fonts
 from systems.render.signs import lettering
-from systems.render.text import text_width
+from systems.render.text import _runs, text_width
 
 
 def sign(text):
@@ -36,3 +36,9 @@ def test_a_damaged_font_is_passed_over(monkeypatch, write):
     faces = (fonts.FontFile(write("broken.ttf", "no font")), *fonts.system_faces())
     monkeypatch.setattr(fonts, "system_faces", lambda: faces)
     assert fonts.face_for.__wrapped__("東") in faces[1:]
+
+
+def test_a_hebrew_name_of_two_words_is_drawn_whole_so_that_they_keep_their_order():
+    if not fonts.face_for_right_to_left("תל"):
+        pytest.skip("no font here has Hebrew")
+    assert [run for run, _ in _runs("תל אביב 2", 20)] == ["תל אביב 2"]
