@@ -8,10 +8,12 @@ import pygame
 from imgui_bundle import imgui
 
 from game.ui import theme
+from game.ui.gui_layer import GuiLayer
 from game.ui.gui_renderer import GuiRenderer
 from game.ui.keys.layouts import latin_key
 from game.ui.typefaces import reset_sizes
 from game.ui.window import Window
+from systems.render.quality import is_software
 
 _RENAMED = {
     "LEFT": "left_arrow", "RIGHT": "right_arrow", "UP": "up_arrow", "DOWN": "down_arrow",
@@ -62,6 +64,8 @@ class Gui:
         platform.platform_get_clipboard_text_fn = lambda _: pygame.scrap.get_text()
         platform.platform_set_clipboard_text_fn = lambda _, text: pygame.scrap.put_text(text)
         self.renderer = GuiRenderer(window.context)
+        self._layer = GuiLayer(self.renderer)
+        self._software = is_software(window.context.info["GL_RENDERER"])
         theme.load_fonts()
         self.io.backend_flags |= imgui.BackendFlags_.has_mouse_cursors.value
         self._scale, self._typing, self._atlas = 0.0, True, 0
@@ -120,9 +124,18 @@ class Gui:
             self._typing = self.io.want_text_input
             (pygame.key.start_text_input if self._typing else pygame.key.stop_text_input)()
 
+    def prepare(self, quiet: bool) -> None:
+        """First in a frame. A `quiet` one has only displays, which may show a frame late."""
+        if quiet and self._software:
+            self._layer.paint(self.window.size)
+        else:
+            self._layer.forget()
+
     def show(self) -> None:
         """Draws what was last laid out."""
-        self.renderer.render(self.window.use())
+        screen = self.window.use()
+        if not self._layer.show():
+            self.renderer.render(screen)
 
     @contextmanager
     def unwinding(self) -> Iterator[None]:

@@ -7,10 +7,12 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 import moderngl
+import numpy as np
 from imgui_bundle import imgui
 
 MAKING_S = 0.02
 KEPT_IMAGES = 400
+_OVER = *moderngl.DEFAULT_BLENDING, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # premultiplies
 _VERTEX = """#version 330 core
 uniform vec2 size;
 in vec2 position;
@@ -80,6 +82,8 @@ class GuiRenderer:
         self._program = context.program(vertex_shader=_VERTEX, fragment_shader=_FRAGMENT)
         self._meshes: list[tuple[Any, Any]] = []  # a vertex buffer and its array, for each list
         self._calls: list[tuple[tuple[int, ...], Any, Any, int, int]] = []
+        self._lists: list[tuple[bytes, bytes]] = []  # the vertices and indexes of each
+        self.layouts = 0
         imgui.get_io().backend_flags |= imgui.BackendFlags_.renderer_has_textures.value
 
     def take(self, data: imgui.ImDrawData, size: tuple[int, int]) -> None:
@@ -89,12 +93,14 @@ class GuiRenderer:
                 self._update(atlas)
         self._program["size"].value = size
         textures, self._calls = self._atlases | self.textures.lent, []
+        self._lists, self.layouts = [], self.layouts + 1
         for number, commands in enumerate(data.cmd_lists):
             if number == len(self._meshes):
                 self._meshes.append(self._new_mesh())
             vertices, array = self._meshes[number]
-            _fill(vertices, commands.vtx_buffer, imgui.VERTEX_SIZE)
-            _fill(array.index_buffer, commands.idx_buffer, imgui.INDEX_SIZE)
+            points = _fill(vertices, commands.vtx_buffer, imgui.VERTEX_SIZE)
+            corners = _fill(array.index_buffer, commands.idx_buffer, imgui.INDEX_SIZE)
+            self._lists.append((points, corners))
             for command in commands.cmd_buffer:
                 clip, count = command.clip_rect, command.elem_count
                 box = int(clip.x), int(size[1] - clip.w), int(clip.z - clip.x), int(clip.w - clip.y)
@@ -104,9 +110,19 @@ class GuiRenderer:
         self.textures.lent.clear()
         self.textures.spent_s = 0.0
 
+    def triangles(self) -> np.ndarray:
+        """Where those of the last layout are: by triangle, corner and axis."""
+        found = [
+            np.frombuffer(points, "f4")
+            .reshape(-1, imgui.VERTEX_SIZE // 4)[:, :2]
+            .take(np.frombuffer(corners, f"u{imgui.INDEX_SIZE}"), axis=0)
+            for points, corners in self._lists
+        ]
+        return np.concatenate([np.zeros((0, 2), "f4"), *found]).reshape(-1, 3, 2)
+
     def render(self, target: Any) -> None:
         self.context.enable_only(moderngl.BLEND)
-        self.context.blend_func = moderngl.DEFAULT_BLENDING
+        self.context.blend_func = _OVER
         self.context.blend_equation = moderngl.FUNC_ADD
         for box, texture, array, count, first in self._calls:
             target.scissor = box
@@ -114,6 +130,7 @@ class GuiRenderer:
             array.render(vertices=count, first=first)
         target.scissor = None
         self.context.enable_only(moderngl.NOTHING)
+        self.context.blend_func = moderngl.DEFAULT_BLENDING
 
     def _new_mesh(self) -> tuple[Any, Any]:
         vertices, indexes = (self.context.buffer(reserve=1 << 12, dynamic=True) for _ in range(2))
@@ -125,6 +142,7 @@ class GuiRenderer:
         status = imgui.ImTextureStatus
         if atlas.status == status.want_create:
             texture = self.context.texture((atlas.width, atlas.height), 4, atlas.get_pixels_array())
+            texture.repeat_x = texture.repeat_y = False
             self._atlases[texture.glo] = texture
             atlas.set_tex_id(texture.glo)
             atlas.set_status(status.ok)
@@ -137,8 +155,9 @@ class GuiRenderer:
             atlas.set_status(status.destroyed)
 
 
-def _fill(buffer: Any, vector: Any, item_bytes: int) -> None:
-    count = vector.size() * item_bytes
-    if count:
-        buffer.orphan(max(count, buffer.size))
-        buffer.write(ctypes.string_at(vector.data_address(), count))
+def _fill(buffer: Any, vector: Any, item_bytes: int) -> bytes:
+    if not (count := vector.size() * item_bytes):
+        return b""
+    buffer.orphan(max(count, buffer.size))
+    buffer.write(data := ctypes.string_at(vector.data_address(), count))
+    return data

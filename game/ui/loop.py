@@ -1,9 +1,7 @@
 """One frame of the window: input, ticks, the game's picture, and the screens over it."""
 
-import gc
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +10,7 @@ from imgui_bundle import imgui
 
 from components.view import Canvas
 from game.ui import theme
+from game.ui.collecting import built_to_last
 from game.ui.events import DrawingOverlay, DrawingStatus, FileDropped, ReadingInput, Updating
 from game.ui.frame_limiter import FrameLimiter, rate_beside_vsync
 from game.ui.panels import Panel
@@ -101,7 +100,9 @@ class Loop:
             shell.messages.attempt(self._handle, event)
         self._trigger(ReadingInput(dt_s), shell.messages.attempt)
         self._unseen_s += dt_s
-        resting = self._is_resting()
+        quiet = self._is_quiet()
+        resting = quiet and self._unseen_s < RESTING_LAYOUT_S
+        shell.gui.prepare(quiet and dt_s < RESTING_LAYOUT_S / 2)
         if not resting:
             self._layouts += 1
             self._trigger(Updating(self._unseen_s), shell.messages.attempt)
@@ -125,12 +126,12 @@ class Loop:
         self._unseen_s *= resting
         self.frames += 1
 
-    def _is_resting(self) -> bool:
-        """With only the displays showing and nobody touching them, the last layout serves again."""
+    def _is_quiet(self) -> bool:
+        """With only the displays showing and nobody touching them, a layout serves for a while."""
         shell = self.shell
         in_use = shell.panels.open or shell.messages.toasts.showing or not shell.game.app
         touched = self._then - self._last_event_s < TOUCHED_S
-        return shell.cards.settled and not (in_use or touched) and self._unseen_s < RESTING_LAYOUT_S
+        return shell.cards.settled and not (in_use or touched)
 
     def _run_jobs(self) -> None:
         shell = self.shell
@@ -172,10 +173,11 @@ class Loop:
         try:
             frame = shell.game.pacer.advance(0.0 if held else dt_s, app.tick)
             frame.dt_s, self._ticked_s = dt_s, time.perf_counter()
-            with showing_compiles(shell, *SCENERY) if first else nullcontext():
-                app.frame(frame)
             if first:
-                gc.freeze()  # what the first picture loaded will last, and is slow to walk
+                with showing_compiles(shell, *SCENERY), built_to_last():
+                    app.frame(frame)
+            else:
+                app.frame(frame)
         except Exception as error:
             shell.messages.fault(error)
             shell.later(self._drop_game)

@@ -42,6 +42,7 @@ def draw_progress(shell: Shell, doing: str, share: float | None = None, note: st
             end = left + em(BAR_EM) * part, y + em(1.5)
             draw.add_rect_filled((left, y + em(1.2)), end, theme.packed(colour), em(0.15))
     shell.gui.end()
+    shell.gui.prepare(quiet=False)
     shell.gui.show()
     shell.window.flip()
 

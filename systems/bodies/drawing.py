@@ -111,11 +111,10 @@ class Bodies:
             index = placed.index[seat.car]
             car = placed.cars[index : index + 1].copy()
             car[:, placing.PLACE] -= view.eye
-            body = without_cab(
-                self.batches.of_car(index, CLOSE if view.preset.detail else NEAR).generated,
-                seat.cab_m,
-            )
-            self.triangles += draw_model(view, body, car.astype(np.float32), "CAR")
+            body = self.batches.of_car(index, CLOSE if view.preset.detail else NEAR).generated
+            for end in without_cab(body, seat.cab_m):
+                if _may_show(view, car[0].tolist(), end.bounds.tolist()):
+                    self.triangles += draw_model(view, end, car.astype(np.float32), "CAR")
 
     def _draw_models(
         self, view: View, models: ShadedModels, cars: Table, blended: bool, shown: float = 1.0
@@ -144,6 +143,14 @@ class Bodies:
                 if mark.kind == kind and mark.facing[0] * end > 0:
                     glow = [part * strength for part in colour]
                     self._stage.glare(in_world(car, mark.at), glow, mark.size_m * GLARE_M)
+
+
+def _may_show(view: View, car: list[float], box: list[list[float]]) -> bool:
+    """Whether a box of a body is not wholly beyond a side of the view. `car` is from the eye."""
+    axes = [in_world(car, axis, 0.0) for axis in ((1, 0, 0), (0, 1, 0), (0, 0, 1))]
+    normals = view.planes[:, :3] @ np.array([*axes, car[placing.PLACE]]).T
+    furthest = np.maximum(normals[:, :3] * box[0], normals[:, :3] * box[1]).sum(axis=1)
+    return bool((furthest + normals[:, 3] > 0).all())
 
 
 def in_world(car: list[float] | Table, at: Point, origin: float = 1.0) -> Point:

@@ -12,7 +12,7 @@ from systems.bodies.smoke import Smoke
 from systems.core.app import App
 from systems.core.entities import resource
 from systems.core.phases import Phase
-from systems.render.stage import PASSES, DrawOrder, DrawPass, RenderResources
+from systems.render.stage import PASSES, DrawOrder, DrawPass, RenderResources, add_pass
 
 
 def install(app: App) -> None:
@@ -30,6 +30,5 @@ def install(app: App) -> None:
     app.on(AssetChanged, liveries.reload)
     app.register(PASSES, "trains", DrawPass(bodies.draw, DrawOrder.TRAINS, shadows=True))
     app.register(PASSES, "train markings", DrawPass(bodies.draw_blended, DrawOrder.BLENDED))
-    app.register(PASSES, "smoke", DrawPass(Smoke(stage.context, placed).draw, DrawOrder.BLENDED))
-    falling = FallingLoads(stage.context, placed)
-    app.register(PASSES, "falling loads", DrawPass(falling.draw, DrawOrder.BLENDED))
+    add_pass(app, "smoke", Smoke(stage.context, placed), DrawOrder.BLENDED)
+    add_pass(app, "falling loads", FallingLoads(stage.context, placed), DrawOrder.BLENDED)

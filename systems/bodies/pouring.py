@@ -47,6 +47,9 @@ class FallingLoads:
             set_uniform(program, "cargo", linear(CARGO[self._placed.design_at(index).cargo].colour))
             self._drawable(LUMPS[view.preset.detail]).draw(program)
 
+    def rehearse(self, view: View) -> None:
+        self._drawable(LUMPS[view.preset.detail]).draw(view.program("pouring"), 3)
+
     def _drawable(self, lumps: int) -> Drawable:
         if lumps not in self._drawables:
             corners = [(*corner, lump / lumps) for lump in range(lumps) for corner in SQUARE]

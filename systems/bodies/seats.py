@@ -78,9 +78,9 @@ def passenger_seat(design: Design) -> Seat:
 
 
 @lru_cache(maxsize=8)
-def without_cab(model: Model, span_m: tuple[float, float]) -> Model:
-    """A body less whatever lies within its cab's length, which the room takes the place of."""
-    kept = []
+def without_cab(model: Model, span_m: tuple[float, float]) -> list[Model]:
+    """A body's two ends, less what lies within its cab's length, where the room is instead."""
+    ends = []
     for part in model.at_rest()[:1]:  # the rest are the cab's own walls and glass
         corners = part.vertices[:, POSITION][part.triangles]
         rear, front = corners[..., 0].min(axis=1), corners[..., 0].max(axis=1)
@@ -89,8 +89,11 @@ def without_cab(model: Model, span_m: tuple[float, float]) -> Model:
         )
         areas = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]) / 2
         bonnet_back = (areas[:, 0] < -0.03) & (rear > span_m[1] - 0.15)
-        kept.append(replace(part.only(beyond | bonnet_back), node=0))
-    return Model((DetailLevel(tuple(kept)),))
+        behind = front < sum(span_m) / 2
+        for end in (behind, ~behind):
+            if (kept := (beyond | bonnet_back) & end).any():
+                ends.append(Model((DetailLevel((replace(part.only(kept), node=0),)),)))
+    return ends
 
 
 class SeatFinding(esper.Processor):

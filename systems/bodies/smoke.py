@@ -83,6 +83,9 @@ class Smoke:
         set_uniform(program, "clock", self._placed.time_s % WRAP_S)
         self._drawable(puffs).draw(program, instances=len(rows))
 
+    def rehearse(self, view: View) -> None:
+        self._drawable(PUFFS[view.preset.detail]).draw(view.program("smoke"), 3)
+
     def _drawable(self, puffs: int) -> Drawable:
         if puffs not in self._drawables:
             corners = [(*corner, puff / puffs) for puff in range(puffs) for corner in SQUARE]

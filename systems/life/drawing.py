@@ -67,6 +67,12 @@ class FigureDrawing:
                 for x, y, z, dx, dy, dz, *look in self._glares
             ]
 
+    def rehearse(self, view: View) -> None:
+        drawable, buffer = self._batch(view, "person")
+        buffer.write(bytes(4 * COLUMNS))
+        drawable.draw(view.program("figures"), 3)
+        self._seen = {}
+
     def _choose(self, view: View) -> list[tuple[Drawable, int, float]]:
         """Sends those that may be in sight to the graphics card."""
         batches, lit, eye = [], [], view.eye - self._origin

@@ -4,7 +4,7 @@ from systems.core.app import App
 from systems.core.phases import Phase
 from systems.life.drawing import FigureDrawing
 from systems.life.stirring import LinesideLife
-from systems.render.stage import PASSES, DrawOrder, DrawPass
+from systems.render.stage import DrawOrder, add_pass
 from systems.scenery.streaming import SceneryStreaming
 
 
@@ -12,4 +12,4 @@ def install(app: App) -> None:
     drawing, surroundings = FigureDrawing(), app.systems["SceneryStreaming"].processor
     assert isinstance(surroundings, SceneryStreaming)
     app.system(LinesideLife(surroundings, drawing), Phase.SCENERY)
-    app.register(PASSES, "life", DrawPass(drawing.draw, DrawOrder.SOLID, shadows=True))
+    add_pass(app, "life", drawing, DrawOrder.SOLID, shadows=True)

@@ -10,7 +10,7 @@ import numpy as np
 from pyglm import glm
 
 from components.route import Route
-from components.view import Camera, Canvas, Vector, Viewport
+from components.view import Camera, Canvas, Viewport
 from systems.core.app import App
 from systems.core.entities import resource
 from systems.core.phases import Frame
@@ -18,19 +18,12 @@ from systems.render import lens
 from systems.render.daylight import Daylight
 from systems.render.drawable import Drawable
 from systems.render.freeing import free_dropped
+from systems.render.glance import GLANCE_RAD
 from systems.render.quality import PRESETS, is_software
 from systems.render.scene import BLOCK_BYTES, GLOOM, Sunlight, scene_figures, share_light
 from systems.render.shaders import SCENE_BINDING, UNITS, set_uniform
 from systems.render.software import flusher, layer_texture
-from systems.render.stage import (
-    GLANCE_M,
-    GLANCE_RAD,
-    PASSES,
-    DrawOrder,
-    DrawPass,
-    RenderResources,
-    View,
-)
+from systems.render.stage import PASSES, REHEARSALS, DrawOrder, DrawPass, RenderResources, View
 
 CASCADE_RADII_M = (48.0, 340.0)  # `lighting.glsl` has their ratio
 SUN_STEP_RAD = 0.002  # shadows turn by steps, since a turning map shimmers
@@ -48,7 +41,9 @@ class WorldDrawing(esper.Processor):
         self._sunlight = Sunlight()
         self._block = stage.context.buffer(reserve=BLOCK_BYTES, dynamic=True)
         self._screen = Drawable([(stage.context.buffer(_WHOLE_SCREEN), "2f", "in_corner")])
-        self._glance: tuple[Vector, Vector, object] = ((0, 0, 0), (0, 0, 0), None)
+        self._rehearsed: set[str] = set()  # presets
+        self._rehearsals: dict[str, DrawPass] = {}  # for this frame
+        self._lit: object = None
         self._software = is_software(stage.context.info["GL_RENDERER"])
         self._flush, self._unflushed = flusher(stage.context), 0  # vertices
         self._shadow_map: Any = None
@@ -63,12 +58,14 @@ class WorldDrawing(esper.Processor):
         share_light(light)
         viewport = resource(Viewport) if camera.mode in ("cab", "passenger") else Viewport()
         box = lens.window_box(viewport, canvas.size)
+        self._look(camera, light, (box, viewport.vanishing, canvas.quality))
         view, matrix = self._view(frame, viewport, box)
-        view.night, view.defines = light.night, ("FINE",) if view.preset.detail else ()
-        lens_and_sun = math.log(camera.fov_rad) // (GLANCE_RAD / 2), round(light.source[0], 2)
-        view.gloomy = light.level < GLOOM
-        variants = canvas.quality, camera.mode, view.gloomy
-        self._look(camera, (box, viewport.vanishing, lens_and_sun, variants))
+        view.night, view.gloomy = light.night, light.level < GLOOM
+        view.defines, glance = ("FINE",) if view.preset.detail else (), self._stage.glance
+        glance.views, self._rehearsals = {0: view}, {}
+        if self._stage.playing and canvas.quality not in self._rehearsed:
+            self._rehearsed.add(canvas.quality)
+            self._rehearsals = self._app.registry(REHEARSALS).active
         figures = scene_figures(view, light)
         self._stage.textures.bind(view.preset)
         self._block.bind_to_uniform_block(SCENE_BINDING)
@@ -82,6 +79,8 @@ class WorldDrawing(esper.Processor):
         else:
             self._draw(view, canvas.target, box)
         self._stage.glares.clear()
+        if self._stage.playing and not self._stage.catching_up:
+            glance.work_ahead()
 
     def show(self) -> None:
         """Puts what was drawn apart on the canvas, and leaves the canvas ready for the overlay."""
@@ -94,14 +93,13 @@ class WorldDrawing(esper.Processor):
         canvas.target.viewport = (0, 0, *canvas.size)
         canvas.target.use()
 
-    def _look(self, camera: Camera, framing: object) -> None:
-        """Has the passes find again what is in sight, once that may have changed."""
-        eye, angles, framed = self._glance
-        now = camera.yaw_rad, camera.pitch_rad, camera.roll_rad
-        moved = math.dist(eye, camera.eye) > GLANCE_M or math.dist(angles, now) > GLANCE_RAD
-        if moved or framing != framed:
-            self._glance = camera.eye, now, framing
-            self._stage.glance.clear()
+    def _look(self, camera: Camera, light: Daylight, framing: object) -> None:
+        stage, zoom = self._stage, math.log(camera.fov_rad) // (GLANCE_RAD / 2)
+        if (lit := (round(light.source[0], 2), light.level < GLOOM)) != self._lit:
+            stage.glance.age()
+        angles, self._lit = (camera.yaw_rad, camera.pitch_rad, camera.roll_rad), lit
+        patient = stage.playing and not stage.catching_up
+        stage.glance.look(camera.eye, angles, (framing, zoom, camera.mode), patient)
 
     def _view(self, frame: Frame, viewport: Viewport, box: lens.Box) -> tuple[View, glm.mat4]:
         canvas, camera = resource(Canvas), resource(Camera)
@@ -112,7 +110,8 @@ class WorldDrawing(esper.Processor):
         vanishing_px = across * canvas.size[0], (1 - down) * canvas.size[1]
         matrix = lens.perspective(focal_px, box, vanishing_px) * lens.turning(rows)
         eye, planes = np.array(camera.eye), lens.side_planes(matrix)
-        return View(self._stage, frame, preset, eye, *rows, focal_px, planes), matrix
+        findings = self._stage.glance.findings
+        return View(self._stage, frame, preset, eye, *rows, focal_px, planes, findings), matrix
 
     def _write_block(self, matrices: list[glm.mat4], figures: bytes) -> None:
         self._block.orphan()
@@ -122,6 +121,12 @@ class WorldDrawing(esper.Processor):
         self._app.guarded(self._passes.owners.get(name, ""), entry.draw, view)
 
     def _draw(self, view: View, target: Any, box: lens.Box) -> None:
+        for passes in filter(None, (self._rehearsals, self._passes.active)):
+            self._draw_passes(view, passes, target, box)
+
+    def _draw_passes(
+        self, view: View, passes: dict[str, DrawPass], target: Any, box: lens.Box
+    ) -> None:
         context = self._stage.context
         target.use()
         target.scissor = None
@@ -130,7 +135,7 @@ class WorldDrawing(esper.Processor):
         context.enable_only(_SOLID_STATE)
         context.depth_func = "<="
         view.hand_over = self._hand_over
-        for name, entry in sorted(self._passes.active.items(), key=lambda item: item[1].layer):
+        for name, entry in sorted(passes.items(), key=lambda item: item[1].layer):
             if entry.layer >= DrawOrder.BLENDED:
                 context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
                 context.blend_func = moderngl.DEFAULT_BLENDING
@@ -218,7 +223,8 @@ class WorldDrawing(esper.Processor):
             self._shadow_map.viewport = (cascade * side, 0, side, side)
             planes = lens.side_planes(matrices[-1])
             from_sun = replace(view, planes=planes, defines=("SHADOW_PASS",), shadow=cascade + 1)
-            for name, entry in list(self._passes.active.items()):
+            self._stage.glance.views[from_sun.shadow] = from_sun
+            for name, entry in [*self._rehearsals.items(), *self._passes.active.items()]:
                 if entry.shadows:
                     self._run(from_sun, name, entry)
         self._shadow_map.depth_attachment.use(UNITS["shadow_map"])

@@ -8,8 +8,8 @@ from systems.core.entities import resource, set_resource
 from systems.core.phases import Phase
 from systems.render.drawing import WorldDrawing, WorldShowing
 from systems.render.sky import Glares, Precipitation, Sky
-from systems.render.stage import PASSES, DrawOrder, DrawPass, RenderResources
-from systems.render.things import Things
+from systems.render.stage import PASSES, REHEARSALS, DrawOrder, DrawPass, RenderResources, add_pass
+from systems.render.things import Things, rehearse_props
 
 
 def install(app: App) -> None:
@@ -22,9 +22,10 @@ def install(app: App) -> None:
     drawing = WorldDrawing(app, stage)
     app.system(drawing, Phase.RENDER)
     app.system(WorldShowing(drawing), Phase.RENDER)
-    app.register(PASSES, "sky", DrawPass(Sky(context).draw, DrawOrder.SKY))
-    app.register(PASSES, "shower", DrawPass(Precipitation(context).draw, DrawOrder.BLENDED))
-    app.register(PASSES, "glares", DrawPass(Glares(context).draw, DrawOrder.GLARE))
+    add_pass(app, "sky", Sky(context), DrawOrder.SKY)
+    add_pass(app, "shower", Precipitation(context), DrawOrder.BLENDED)
+    add_pass(app, "glares", Glares(context), DrawOrder.GLARE)
+    app.register(REHEARSALS, "things", DrawPass(rehearse_props, shadows=True))
     things = Things(app)
     app.on(RouteChanged, things.forget)
     app.register(PASSES, "things", DrawPass(things.draw_solid, shadows=True))

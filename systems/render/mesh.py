@@ -332,6 +332,13 @@ def cross(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
     return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
 
 
+def facing_and_size(points: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each triangle's normal, and the side of a square as large. `points` is by triangle first."""
+    normals = cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0])
+    twice_m2 = np.sqrt(np.einsum("ta,ta->t", normals, normals))
+    return normals / (twice_m2[:, None] + 1e-9), np.sqrt(twice_m2 / 2)
+
+
 @cache
 def grid_indexes(rows: int, columns: int) -> NDArray[np.int32]:
     """The six corners of each cell of a grid whose points are numbered row by row."""

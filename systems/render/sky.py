@@ -49,6 +49,11 @@ class Sky:
             set_uniform(program, "latitude", math.radians(latitude))
             self._moon.draw(program)
 
+    def rehearse(self, view: View) -> None:
+        self._dome.draw(view.program("sky"), 3)
+        self._dome.draw(view.program("sky", "STARS"), 3)
+        self._moon.draw(view.program("sky", "MOON"), 3)
+
 
 class Precipitation:
     """Rain or snow. Drops streak the way that they move past the eye."""
@@ -80,6 +85,9 @@ class Precipitation:
         set_uniform(program, "snowing", float(snowing))
         self._drops.draw(program, len(CORNERS) * int(view.preset.drops * amount))
 
+    def rehearse(self, view: View) -> None:
+        self._drops.draw(view.program("shower"), 3)
+
 
 class Glares:
     def __init__(self, context: Any) -> None:
@@ -97,5 +105,11 @@ class Glares:
         ]
         self._buffer.orphan()
         self._buffer.write(b"".join(rows))
+        self._blend(view, len(rows))
+
+    def rehearse(self, view: View) -> None:
+        self._blend(view, 1)
+
+    def _blend(self, view: View, halos: int) -> None:
         view.stage.context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        self._halos.draw(view.program("glare"), len(rows) * len(CORNERS))
+        self._halos.draw(view.program("glare"), halos * len(CORNERS))

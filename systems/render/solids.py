@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from systems.render.drawable import Drawable
-from systems.render.mesh import VERTEX_FORMAT, VERTEX_NAMES, Vertices
+from systems.render.mesh import VERTEX_FORMAT, VERTEX_NAMES, Vertices, facing_and_size
 from systems.render.runs import DrawGroup, DrawPart
 from systems.render.shaders import set_uniform
 from systems.render.stage import View
@@ -54,8 +54,7 @@ class DwindlingSolid:
 
     def __init__(self, context: Any, vertices: Vertices) -> None:
         triangles = vertices.reshape(-1, 3, vertices.shape[1])
-        edges = triangles[:, 1:, :3] - triangles[:, :1, :3]
-        sides_m = np.sqrt(np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) / 2)
+        sides_m = facing_and_size(triangles[..., :3])[1]
         order = np.argsort(-sides_m, kind="stable")
         self._drawable, self._sides_m = solid_drawable(context, triangles[order]), sorted(sides_m)
 

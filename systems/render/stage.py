@@ -3,15 +3,17 @@
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Protocol, TypeVar
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from components.view import Vector
+from systems.core.app import App
 from systems.core.content import Content
 from systems.core.phases import Frame
+from systems.render.glance import GLANCE_M, GLANCE_RAD, Findings, Glance
 from systems.render.model import Model
 from systems.render.models import Models
 from systems.render.quality import Preset
@@ -20,8 +22,8 @@ from systems.render.signs import Signs
 from systems.render.textures import WorldTextures
 
 PASSES = "draw passes"
+REHEARSALS = "rehearsals"  # passes that are drawn once, unseen, to compile their shaders
 LAND = "land"  # a registry, by which the scenery gives its `ground` to the layers below it
-GLANCE_M, GLANCE_RAD = 10.0, 0.04  # how far the eye may move and turn before it looks afresh
 T = TypeVar("T")
 
 
@@ -51,8 +53,9 @@ class RenderResources:
         self.uploads: WeakKeyDictionary[Any, dict] = WeakKeyDictionary()  # of each drawn model
         self.images: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()  # their textures
         self.streaming = False  # in play, a picture does not wait for a model that is on its way
+        self.playing = False  # frames keep coming, so new scenery may show a few of them late
         self.catching_up = False  # on the scenery after a jump, which makes frames slow for a while
-        self.glance: dict[Hashable, Any] = {}  # see `View.kept`; clear it when scenery changes
+        self.glance = Glance()  # see `View.kept`
         self.glares: list[tuple[float, ...]] = []
 
     def glare(self, position: Any, colour: Any, size_m: float) -> None:
@@ -73,6 +76,7 @@ class View:
     forward: Vector
     pixels_per_rad: float
     planes: NDArray[np.float64]  # the four sides of what is seen, facing inward
+    findings: Findings
     night: float = 0.0  # 0 by day, and 1 when the lamps are lit
     gloomy: bool = False  # dark enough for a headlight to show on the land
     defines: tuple[str, ...] = ()
@@ -96,10 +100,10 @@ class View:
 
     def kept(self, find: Callable[..., T], *arguments: Hashable) -> T:
         """`find(view, *arguments)`, which is worked out again only when the eye looks afresh."""
-        key, glance = (self.shadow, find, arguments), self.stage.glance
-        if key not in glance:
-            glance[key] = find(self, *arguments)
-        return glance[key]
+        sought, answers = (self.shadow, find, arguments), self.findings.answers
+        if sought not in answers:
+            answers[sought] = find(self, *arguments)
+        return answers[sought]
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,3 +113,16 @@ class DrawPass:
     draw: Callable[[View], None]
     layer: DrawOrder = DrawOrder.SOLID
     shadows: bool = False
+
+
+class Rehearsed(Protocol):
+    def draw(self, view: View) -> None: ...
+
+    def rehearse(self, view: View) -> None: ...
+
+
+def add_pass(
+    app: App, name: str, drawer: Rehearsed, layer: DrawOrder, shadows: bool = False
+) -> None:
+    app.register(PASSES, name, DrawPass(drawer.draw, layer, shadows))
+    app.register(REHEARSALS, name, DrawPass(drawer.rehearse, layer, shadows))

@@ -10,11 +10,12 @@ from components.things import Appearance, Trackside
 from components.world import Clock
 from systems.core.app import SHAPES, App
 from systems.core.entities import FIRST_DERIVED, all_in_place, count_of, resource
-from systems.render.mesh import Mesh
+from systems.render.glance import GLANCE_M
+from systems.render.mesh import Mesh, Paint
 from systems.render.model import Model, Primitive, rigid_model
-from systems.render.model_drawing import draw_model, has_blending
+from systems.render.model_drawing import draw_model, has_blending, prepare_model
 from systems.render.models import MODEL_SUFFIXES
-from systems.render.stage import GLANCE_M, LAND, View
+from systems.render.stage import LAND, View
 from systems.render.tunnels import openness
 from systems.track.positions import position_at, position_of
 from systems.train.passing import things_by_segment
@@ -85,8 +86,7 @@ class Things:
             self._looks = [pair for pair in looks if pair[0] < FIRST_DERIVED]
             self._moves = {n: self._moves[n] for n, _ in looks if n in self._moves}
             self._free = [pair for pair in looks if not esper.has_component(pair[0], Trackside)]
-            for key in [key for key in view.stage.glance if self._fixed_near in key]:  # type: ignore[operator]
-                del view.stage.glance[key]
+            view.stage.glance.forget(self._fixed_near)
 
     def _fixed_near(self, view: View) -> list[tuple[int, Appearance]]:
         if (every := self._standing) is None:
@@ -139,6 +139,11 @@ def model_named(view: View, name: str) -> Model | None:
         vertices, triangles = mesh.indexed()
         built[build] = rigid_model(Primitive(vertices, triangles)) if len(triangles) else None
     return built[build]
+
+
+def rehearse_props(view: View) -> None:
+    (mesh := Mesh()).box((0, 0, 0), (1, 1, 1), Paint("#888"))
+    prepare_model(view, rigid_model(Primitive(*mesh.indexed())), "PROP", posed=False, blended=False)
 
 
 def _bulk_m(model: Model) -> float:

@@ -93,11 +93,11 @@ class Barriers:
         }
         closed, old = guarded(list(near)), self.booms
         self.booms = {
-            places: Booms(
-                gates, old[places].lowered if places in old else places in closed, places in closed
-            )
+            places: old.get(places) or Booms(gates, places in closed, False)
             for places, gates in near.items()
         }
+        for places, booms in self.booms.items():
+            booms.gates, booms.guarding = near[places], places in closed
         return self.booms
 
     def draw(self, view: View) -> None:

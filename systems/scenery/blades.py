@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import compress
 
 import esper
 import numpy as np
@@ -9,9 +10,10 @@ import numpy as np
 from components.columns import Table
 from components.route import THROW_S, Points
 from systems.render.drawable import Drawable
+from systems.render.glance import GLANCE_M
 from systems.render.mesh import Mesh, Paint
 from systems.render.solids import draw_solid, solid_drawable
-from systems.render.stage import GLANCE_M, View
+from systems.render.stage import View
 from systems.scenery.land import Land, beside
 from systems.scenery.streaming import SceneryStreaming
 from systems.scenery.trackwork import BLADE_M, HEAD_M, diverging_side, rail
@@ -41,7 +43,7 @@ class Blades:
     def forget(self, _: object = None) -> None:
         self._land = None
 
-    def _near(self, view: View) -> dict[int, Switch]:
+    def _near(self, view: View) -> list[tuple[Points, Turnout, Switch]]:
         land = self._surroundings.land
         if land is not self._land:
             self._land, self.switches = land, {}
@@ -57,12 +59,11 @@ class Blades:
         near = np.flatnonzero(ranges < view.preset.rail_reach_m + GLANCE_M).tolist()
         self.switches = {n: self.switches.get(n) or self._build(view, land, n) for n in near}
         seen = view.visible(self._toes[near], 2 * BLADE_M).tolist()
-        return {n: self.switches[n] for n, shows in zip(near, seen, strict=True) if shows}
+        return [(*self._points[n], self.switches[n]) for n in compress(near, seen)]
 
     def draw(self, view: View) -> None:
         step = view.frame.dt_s / THROW_S
-        for number, switch in view.kept(self._near).items():
-            points, turnout = self._points[number]
+        for points, turnout, switch in view.kept(self._near):
             wanted = (points.lie == turnout.lie) - switch.position
             switch.position += min(max(wanted, -step), step)
             for drawable, pivot, normal, reverse in switch.pieces:

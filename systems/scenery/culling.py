@@ -1,5 +1,6 @@
 """A tile's draw buffers, divided into cells so that only those in sight are drawn."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,7 @@ from components.columns import Table
 from systems.render.drawable import Drawable
 from systems.render.runs import DrawPart
 from systems.render.stage import View
-from systems.scenery.sieves import TriangleSieve
+from systems.scenery.sieves import sift
 from systems.scenery.squares import RATIO, Square
 
 ALIKE = 1e-3  # two vertices whose figures differ by less are one
@@ -24,8 +25,13 @@ class ChosenCells:
     index: Any
     drawable: Drawable
     cells: Sequence[int] = ()
-    passed: Table | None = None
     count: int = 0
+
+    def hold(self, cells: Sequence[int], corners: Table) -> None:
+        self.cells, self.count = cells, corners.size
+        if corners.size:
+            self.index.orphan(corners.nbytes)
+            self.index.write(corners)
 
 
 class CulledMesh:
@@ -42,18 +48,18 @@ class CulledMesh:
         high: Table,
         square: Square,
         mode: int = moderngl.TRIANGLES,
-        sifted: tuple[Table, Table] | None = None,
+        facets: Table | None = None,
     ) -> None:
-        """`sifted` is what a `TriangleSieve` takes."""
+        """With `facets`, as `sieves.py` makes them, each thing in a cell is looked at too."""
         self._content, self._mode, cell_m = content, mode, square.size_m / RATIO
         cells = np.floor((low[:, :2] + high[:, :2]) / (2 * cell_m) + RATIO / 2).astype(int)
         cells = cells.clip(0, RATIO - 1) if square.level else cells.clip(-RATIO, 2 * RATIO)
         numbers = (cells[:, 1] * 100 + cells[:, 0]).astype(np.int16)
         order = np.argsort(numbers, kind="stable")
         starts = np.flatnonzero(np.diff(numbers[order], prepend=-1000))
-        self._spans = list(map(slice, starts.tolist(), [*starts[1:].tolist(), None]))
+        self._spans = np.column_stack([starts, np.append(starts[1:], len(order))])
         self._corners, cells = corners.take(order, axis=0).astype(np.int32), cells[order[starts]]
-        self._sieve = sifted and TriangleSieve(*(each.take(order, axis=0) for each in sifted))
+        self._facets = None if facets is None else facets.take(order, axis=0)
         low = np.minimum.reduceat(low.take(order, axis=0), starts)
         high = np.maximum.reduceat(high.take(order, axis=0), starts)
         middles = (cells + 0.5 - RATIO / 2) * cell_m
@@ -62,29 +68,34 @@ class CulledMesh:
         self.cells = np.column_stack([(low + high) / 2, *radii, middles])
         first = np.multiply(square[1:], RATIO)
         self.squares = [Square(square.level - 1, *at) for at in (cells + first).tolist()]
-        self._chosen: dict[int, ChosenCells] = {}  # for each shadow map too
+        self._chosen: dict[tuple[int, bool], ChosenCells] = {}  # by shadow map and turn
 
     def part(
-        self, view: View, cells: Sequence[int], origin: Sequence[float], indoors: bool = True
+        self,
+        view: View,
+        cells: list[int],
+        origin: Sequence[float],
+        indoors: bool,
+        gone_m: float,
+        rigid_m: float,
     ) -> DrawPart:
-        """Some cells, in the order given. Without `indoors`, a sieve leaves out deep tunnels."""
-        if view.shadow not in self._chosen:
+        """Some cells, in the order given. The last three arguments are those of `sift`."""
+        if (chosen := self._chosen.get(key := (view.shadow, view.findings.turn))) is None:
             index = view.stage.context.buffer(reserve=4, dynamic=True)
-            self._chosen[view.shadow] = ChosenCells(
-                index, Drawable(self._content, index, self._mode)
-            )
-        chosen, passed = self._chosen[view.shadow], None
-        if self._sieve and not view.shadow:
-            eye = (view.eye - origin).tolist()
-            passed = self._sieve.sift(eye, view.pixels_per_rad, indoors)
-        if cells != chosen.cells or passed is not chosen.passed:
-            spans, rows = [self._spans[cell] for cell in cells], self._corners
-            corners = np.concatenate(
-                [rows[at] if passed is None else rows[at].compress(passed[at], 0) for at in spans]
-            )
-            chosen.index.orphan(max(corners.nbytes, 4))
-            chosen.index.write(corners)
-            chosen.cells, chosen.passed, chosen.count = cells, passed, corners.size
+            drawable = Drawable(self._content, index, self._mode)
+            chosen = self._chosen[key] = ChosenCells(index, drawable)
+        rows, spans = self._corners, self._spans.take(cells, axis=0)
+        if self._facets is not None:
+            x, y, z = view.offset(origin)
+            gone_m = math.inf if rows.shape[1] == 3 else gone_m  # or a solid would be torn
+            passed = np.empty_like(rows)
+            count = sift(
+                self._facets, rows, spans, (-x, -y, -z), view.planes, view.pixels_per_rad,
+                indoors, gone_m, rigid_m, passed,
+            )  # fmt: skip
+            chosen.hold(cells, passed[:count])
+        elif cells != chosen.cells:
+            chosen.hold(cells, np.concatenate([rows[start:end] for start, end in spans.tolist()]))
         return DrawPart(chosen.drawable, origin, chosen.count)
 
 

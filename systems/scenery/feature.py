@@ -5,11 +5,12 @@ from components.route import Jumped, RouteChanged, SegmentsEdited
 from systems.core.app import App
 from systems.core.phases import Phase
 from systems.render.camera import CameraPlacing
-from systems.render.stage import LAND, PASSES, DrawOrder, DrawPass
+from systems.render.stage import LAND, PASSES, REHEARSALS, DrawOrder, DrawPass
 from systems.scenery.barriers import Barriers
 from systems.scenery.blades import Blades
 from systems.scenery.passes import TilePasses
 from systems.scenery.plant_models import MODELS
+from systems.scenery.rehearsal import rehearse_solids, rehearse_wires
 from systems.scenery.signals import Signals
 from systems.scenery.streaming import SceneryAhead, SceneryStreaming
 
@@ -39,5 +40,7 @@ def install(app: App) -> None:
     }
     for name, entry in passes.items():
         app.register(PASSES, name, entry)
+    app.register(REHEARSALS, "lineside", DrawPass(rehearse_solids, shadows=True))
+    app.register(REHEARSALS, "wires", DrawPass(rehearse_wires, DrawOrder.BLENDED))
     for name, build in MODELS.items():
         app.shape(name, build)

@@ -1,17 +1,19 @@
 """Draws the tiles, each kind of layer in one run."""
 
 import math
-from collections.abc import Callable, Container
+from collections import defaultdict
+from collections.abc import Container
+from itertools import accumulate
 
 import numpy as np
 
-from components.columns import Table
 from components.scenery import Prop
 from components.view import Lighting
 from systems.core.entities import resource
+from systems.render.glance import GLANCE_M
 from systems.render.runs import DrawGroup, DrawPart, draw_runs
 from systems.render.solids import EVERYWHERE, solid_run
-from systems.render.stage import GLANCE_M, View
+from systems.render.stage import View
 from systems.scenery.props import ALWAYS, plant_run
 from systems.scenery.sieves import faces_a_portal
 from systems.scenery.squares import Square, blend_range, reach_m
@@ -30,39 +32,29 @@ class TilePasses:
     def __init__(self, surroundings: SceneryStreaming) -> None:
         self._surroundings = surroundings
 
-    def _shown(self, view: View) -> list[list[StreamedTile]]:
-        """By level, the tiles that are within its reach, nearest first."""
-        levels: list[list[StreamedTile]] = [[] for _ in range(self._surroundings.setting.levels)]
+    def _shown(self, view: View) -> list[dict[StreamedTile, float]]:
+        """By level, the tiles that are within its reach, nearest first, with their ranges."""
+        surroundings, eye = self._surroundings, view.eye.tolist()
+        levels: list[dict[StreamedTile, float]] = [{} for _ in range(surroundings.setting.levels)]
         reaches = [reach_m(view.preset, level) + GLANCE_M for level in range(len(levels))]
-        eye, ranges = view.eye.tolist(), self._surroundings.ranges
-        for square, tile in self._surroundings.tiles.items():
-            beyond_m = ranges[square] - reaches[square.level]
-            if tile.grounded and (
-                beyond_m < -GLANCE_M or square.range_m(eye) < reaches[square.level]
-            ):
-                levels[square.level].append(tile)
+        for square, tile in surroundings.tiles.items():
+            if tile.grounded and (range_m := square.range_m(eye)) < reaches[square.level]:
+                levels[square.level][tile] = range_m
         return levels
 
-    def _find(
-        self,
-        view: View,
-        name: str,
-        within_m: float = math.inf,
-        level: int = 0,
-        hidden: Container[Square] = (),
-        choose: Callable[[StreamedTile, Table], Table | bool] | None = None,
-    ) -> Found:
-        """The cells of a layer that may be in sight, less those that finer squares stand for.
+    def _stood_for(self, view: View, name: str, level: int) -> Container[Square]:
+        """The finer squares that take the place of a coarse layer's cells."""
+        if not level or name == "plants":
+            return ()
+        finer = view.kept(self._shown)[level - 1]
+        return {tile.square for tile in finer if tile.built or name == "ground"}
 
-        `choose` may leave out more, given the range of each cell's middle.
-        """
-        ranges = self._surroundings.ranges
+    def _find(self, view: View, name: str, within_m: float, level: int) -> Found:
+        """The cells of a layer that may be in sight."""
         tiles = [
             tile
-            for tile in view.kept(self._shown)[level]
-            if name in tile.layers
-            and ranges[tile.square] < within_m + SPILL_M
-            and tile.record.level == level
+            for tile, range_m in view.kept(self._shown)[level].items()
+            if name in tile.layers and range_m < within_m + SPILL_M and tile.record.level == level
         ]
         if not tiles:
             return []
@@ -73,17 +65,24 @@ class TilePasses:
         seen = view.visible(centres, cells[:, 3])
         seen &= np.hypot(*(centres - view.eye)[:, :2].T) - cells[:, 4] < within_m + GLANCE_M
         middles_m = np.hypot(*(cells[:, 5:] + offsets[:, :2] - view.eye[:2]).T)
-        starts, found = np.cumsum([0, *counts]), []
-        for number in np.flatnonzero(np.add.reduceat(seen, starts[:-1])).tolist():
-            mesh, own = meshes[number], slice(starts[number], starts[number + 1])
-            wanted = seen[own] & (choose(tiles[number], middles_m[own]) if choose else True)
-            if hidden:
-                wanted &= [square not in hidden for square in mesh.squares]
-            nearest = middles_m[own].argsort()  # first, so that what they hide is never shaded
-            if chosen := nearest[wanted[nearest]].tolist():
-                part = mesh.part(view, chosen, origins[number], view.kept(self._sees_indoors))
-                found += [(tiles[number], part)] * bool(part.vertices)
-        return found
+        if name in ("plants", "deep plants") and view.preset.detail:
+            deep = np.repeat(["deep plants" in tile.layers for tile in tiles], counts)
+            deep &= middles_m < DEEP_REACH_M[view.preset.detail]
+            seen &= deep if name == "deep plants" else ~deep
+        # The nearest come first, so that what they hide is never shaded.
+        order = np.flatnonzero(seen)[middles_m[seen].argsort()].tolist()
+        owners, starts = np.repeat(range(len(tiles)), counts).tolist(), [0, *accumulate(counts)]
+        hidden, chosen = self._stood_for(view, name, level), defaultdict(list)
+        for cell in order:
+            own = cell - starts[number := owners[cell]]
+            if meshes[number].squares[own] not in hidden:
+                chosen[number].append(own)
+        rigid_m = blend_range(view.preset, level)[0] if name == "ground" else math.inf
+        limits = view.kept(self._sees_indoors), float(within_m), rigid_m
+        parts = (
+            (tiles[n], meshes[n].part(view, own, origins[n], *limits)) for n, own in chosen.items()
+        )
+        return [(tile, part) for tile, part in parts if part.vertices]
 
     def _sees_indoors(self, view: View) -> bool:
         terrain, (x, y, z) = self._surroundings.setting.site.terrain, view.eye.tolist()
@@ -91,8 +90,10 @@ class TilePasses:
             return True
         return faces_a_portal(terrain.land, view.eye, view.preset.line_reach_m)
 
-    def _parts(self, view: View, name: str, within_m: float = math.inf) -> list[DrawPart]:
-        return [part for _, part in self._find(view, name, within_m)]
+    def _parts(
+        self, view: View, name: str, within_m: float = math.inf, level: int = 0
+    ) -> list[DrawPart]:
+        return [part for _, part in view.kept(self._find, name, within_m, level)]
 
     def _models(self, view: View) -> list[Prop]:
         props = [prop for tile in view.kept(self._shown)[0] for prop in tile.models]
@@ -118,11 +119,11 @@ class TilePasses:
             solid_run(view, self._parts(view, "solids", view.preset.line_reach_m), _fade_m(view)),
             DrawGroup(view.program("facades"), self._parts(view, "buildings"), fade=EVERYWHERE),
         ]
-        ranges, signs = self._surroundings.ranges, view.stage.signs
-        near = [t for t in view.kept(self._shown)[0] if ranges[t.square] < small_m + SPILL_M]
+        ranges, signs = view.kept(self._shown)[0], view.stage.signs
+        near = [tile for tile, range_m in ranges.items() if range_m < small_m + SPILL_M]
         for tile in near * 2:  # since the atlas may fill up part of the way through
             tile.letter(signs)
-        if boards := self._parts(view, "boards", small_m):
+        if boards := [part for _, part in self._find(view, "boards", small_m, 0)]:
             runs.append(solid_run(view, boards, sinking_m, signs.texture))
         return runs
 
@@ -138,12 +139,12 @@ class TilePasses:
         return runs + [self._ground_run(view, *found) for found in near]
 
     def _near_ground(self, view: View) -> Found:
-        return self._find(view, "ground")
+        return self._find(view, "ground", math.inf, 0)
 
     def _is_far(self, view: View, tile: StreamedTile) -> bool:
         """On `low` such ground has no grain, and is drawn after the plants that hide it."""
-        range_m = self._surroundings.ranges[tile.square]
-        return not view.preset.detail and range_m > DETAIL_REACH_M + 2 * GLANCE_M
+        range_m = view.kept(self._shown)[0][tile]
+        return not view.preset.detail and range_m > DETAIL_REACH_M + GLANCE_M
 
     def _ground_run(self, view: View, tile: StreamedTile, part: DrawPart) -> DrawGroup:
         """With the cheapest variant that will do. The finer presets have no need of so many."""
@@ -153,7 +154,7 @@ class TilePasses:
         elif self._is_far(view, tile):
             defines = ["FAR"]
         elif not view.preset.detail:
-            defines = ["PLAIN"] * pictures.plain + ["SUNNY"] * (not view.gloomy)
+            defines = ["PLAIN"] * tile.plain + ["SUNNY"] * (not view.gloomy)
         return DrawGroup(
             view.program("ground", *defines), [part], pictures,
             blend=blend_range(view.preset, level), scales=pictures.scales, relief_map=RELIEF_UNIT,
@@ -166,11 +167,7 @@ class TilePasses:
         def run(parts: list[DrawPart], from_m: float, gone_m: float) -> DrawGroup:
             return plant_run(view, parts, blend_range(preset, 0), (*ALWAYS, from_m, gone_m))
 
-        def is_flat(tile: StreamedTile, ranges_m: Table) -> Table | bool:
-            return "deep plants" not in tile.layers or ranges_m >= deep_m
-
-        deep = self._find(view, "deep plants", deep_m, choose=lambda _, ranges: ranges < deep_m)
-        trees = [part for _, part in deep + self._find(view, "plants", far_m, choose=is_flat)]
+        trees = self._parts(view, "deep plants", deep_m) + self._parts(view, "plants", far_m)
         grass = [] if view.shadow else self._parts(view, "grass", preset.grass_reach_m)
         return [
             run(grass, 0.55 * preset.grass_reach_m, preset.grass_reach_m),
@@ -183,15 +180,13 @@ class TilePasses:
         far = (each for each in view.kept(self._near_ground) if self._is_far(view, each[0]))
         runs = [self._ground_run(view, *found) for found in far]
         near_m, far_m = preset.line_reach_m, reach_m(preset, 1)
-        built = {tile.square for tile in shown[0] if tile.built}
-        parts = [part for _, part in self._find(view, "buildings", far_m, 1, built)]
+        parts = self._parts(view, "buildings", far_m, 1)
         runs.append(DrawGroup(view.program("facades"), parts, fade=(0.7 * far_m, far_m)))
         grown_m = (0.5 * near_m, 0.85 * near_m, 0.55 * far_m, 0.8 * far_m)
-        parts = [part for _, part in self._find(view, "plants", grown_m[-1], 1)]
+        parts = self._parts(view, "plants", grown_m[-1], 1)
         runs.append(plant_run(view, parts, blend_range(preset, 1), grown_m))
         for level in range(1, len(shown)):
-            finer = {tile.square for tile in shown[level - 1]}
-            found = self._find(view, "ground", math.inf, level, finer)
+            found = view.kept(self._find, "ground", math.inf, level)
             runs += [self._ground_run(view, *each) for each in found]
         return runs
 

@@ -78,6 +78,7 @@ FOOTING, HEADROOM = 0.25, 1.2  # in pixels of the cover; they keep the neighbour
 # A plant is a row: x, y, z, the z of the coarser land, cell, height, leaf colour, bark, mirror.
 COARSE_Z, CELL, HEIGHT, LEAF, BARK, MIRROR = 3, 4, 5, slice(6, 9), 9, 10
 COLUMNS = 11
+FORMAT = "4f 4f 4f 2f", "in_foot", "in_corner", "in_leaf", "in_mirror_height"  # of a vertex
 # A mirror is 1 or -1. In `plants.glsl` one of these, plus a yaw, is a picture that stands still:
 FIXED, FIRST_CROSSED, CROSSED, SPRAY = 10.0, 20.0, 30.0, 40.0
 SPRAY_LEAN = 0.8  # as in `plants.glsl`
@@ -107,8 +108,7 @@ class Sprites:
                 self._crowns[number] = _crown(np.asarray(cover), step, cell)
 
     def content(self, vertices: NDArray[Any]) -> list[tuple[Any, ...]]:
-        names = ("in_foot", "in_corner", "in_leaf", "in_mirror_height")
-        return [(self.context.buffer(vertices), "4f 4f 4f 2f", *names)]
+        return [(self.context.buffer(vertices), *FORMAT)]
 
     def vertices(self, plants: NDArray[Any]) -> NDArray[np.float32]:
         corners = self._corners[plants[:, CELL].astype(int)]

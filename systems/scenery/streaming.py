@@ -15,8 +15,9 @@ from components.world import Chance, Clock
 from systems.core.entities import resource
 from systems.core.journal import report
 from systems.core.phases import Frame
+from systems.render.glance import GLANCE_M
 from systems.render.quality import PRESETS
-from systems.render.stage import GLANCE_M, RenderResources
+from systems.render.stage import RenderResources
 from systems.render.tunnels import note_tunnels
 from systems.scenery import builders
 from systems.scenery.chords import TUNNEL
@@ -42,7 +43,7 @@ AHEAD_M = 150.0  # tiles are begun this much before they can be seen
 KEEP_M = 60.0  # so that a camera that hovers at the edge does not build and drop by turns
 JUMP_M = 250.0  # after a move this long in one frame, the picture waits for its scenery
 AWAITED_M, CROWDED = 130.0, 12  # but not for a tile beyond this that has more segments than this
-ASIDE = 2.0  # a tile that the camera does not face is built as if it were this many times as far
+ASIDE_M = 70.0, 170.0  # a tile not faced ranks as this far from being missed: the near, and the far
 RENEWING_S = 0.025  # of work in a frame, on the tiles that an edit has changed
 STEPS = 60  # in a frame with no window, on the tiles that will be lent entities
 SMALL_PX = 300  # a picture lower than this, such as a preview, shows little of the distant land
@@ -60,7 +61,9 @@ class SceneryStreaming(esper.Processor):
         self._looked_from, self._look_again = NOWHERE, False
         self._busy: list[StreamedTile] = []
         self._renewed: dict[Square, StreamedTile] = {}  # to replace those that an edit changed
-        self._faults, self._grown_ahead = 0, False
+        self._missed: list[StreamedTile] = []  # those that the picture lacks
+        self._faced: object = None  # the glance in which they were listed
+        self._faults, self._lending = 0, False
         self._changes: Changes | None = None  # since the tiles; None if all is new
         self.setting: TileInputs
         self.tiles: dict[Square, StreamedTile] = {}  # the finest and nearest first
@@ -128,14 +131,20 @@ class SceneryStreaming(esper.Processor):
         if looks := renewed or self._look_again or moved_m > LOOK_AGAIN_M:
             self._looked_from, self._look_again = camera.eye, False
             self._look_round()
-        stage.catching_up &= bool(self._busy)
         self._allowance.begin()
-        grown = bool(self._busy) and self._fill_gaps(moved_m > JUMP_M)
+        if looks or not stage.playing or stage.glance.findings is not self._faced:
+            self._faced, wedge = stage.glance.findings, ViewWedge(camera, resource(Canvas).size)
+            self._missed = [
+                t for t in self._busy if self._is_missed(t) and self._may_show(t, wedge)
+            ]
+        stage.catching_up &= bool(self._missed)
+        grown = bool(self._missed) and self._fill_gaps(moved_m > JUMP_M)
         self._allowance.pause()
         if self._busy and not stage.streaming:
             grown |= bool(self._work_ahead())
-        if looks or grown or self._grown_ahead:
-            self._grown_ahead = False
+        self._lending |= looks or grown
+        if self._lending and (grown or not looks or not stage.playing):  # they take turns
+            self._lending = False
             self._lender.follow(self.tiles.values(), self.ranges, camera.eye)
         if grown or edited or moved_tile or renewed:
             stage.glance.clear()
@@ -230,11 +239,18 @@ class SceneryStreaming(esper.Processor):
         self._busy = [tile for tile in tiles.values() if tile.steps or self._is_due(tile)]
         wedge = ViewWedge(resource(Camera), resource(Canvas).size)
 
-        def remoteness(tile: StreamedTile) -> float:
-            share = self.ranges[tile.square] / reaches[tile.square.level]
-            return share if wedge.touches(tile.square, SPILL_M) else share * ASIDE
+        def leeway_m(tile: StreamedTile) -> float:
+            range_m, level = self.ranges[tile.square], tile.square.level
+            if not wedge.touches(tile.square, SPILL_M):
+                return ASIDE_M[0] + (ASIDE_M[1] - ASIDE_M[0]) * range_m / reaches[level]
+            return range_m - (self._missed_m if tile.built else reaches[level] - AHEAD_M + MARGIN_M)
 
-        self._busy.sort(key=remoteness)
+        self._busy.sort(key=leeway_m)
+
+    @property
+    def _missed_m(self) -> float:
+        """Within this, the picture lacks a tile's small things."""
+        return self.setting.small_reach_m + SPILL_M
 
     @property
     def _near_m(self) -> float:
@@ -244,15 +260,17 @@ class SceneryStreaming(esper.Processor):
         return not (tile.near or tile.square.level) and self.ranges[tile.square] < self._near_m
 
     def _fill_gaps(self, jumped: bool) -> bool:
-        """Works on what the picture lacks. Returns whether there is anything new to draw."""
+        """Returns whether any tile has grown. In play, a few gaps are left to `build_ahead`."""
         stage, allowance, grown = self.setting.stage, self._allowance, False
         at_once = jumped or not stage.streaming
-        wedge = ViewWedge(resource(Camera), resource(Canvas).size)
-        missed = [t for t in self._busy if self._is_missed(t) and self._may_show(t, wedge)]
+        missed = self._missed = [tile for tile in self._missed if self._is_missed(tile)]
         behind = jumped or stage.catching_up or len(missed) > MANY_GAPS
         stage.catching_up = stage.streaming and bool(missed) and behind
+        missed.sort(key=lambda tile: tile.grounded)
+        if stage.playing and not (at_once or stage.catching_up):
+            return False
         most_s = allowance.time_s(CATCHING_UP if stage.catching_up else HURRIED)
-        for tile in sorted(missed, key=lambda tile: tile.grounded):
+        for tile in missed:
             while self._is_missed(tile) and not (jumped and self._can_wait(tile)):
                 grown |= self._step(tile, paced=not at_once)
                 if not at_once and allowance.spent_s > most_s:
@@ -263,17 +281,20 @@ class SceneryStreaming(esper.Processor):
         """In play, once the world's drawing is under way."""
         stage = self.setting.stage
         if self._busy and stage.streaming and (grown := self._work_ahead()):
-            self._grown_ahead, wedge = True, ViewWedge(resource(Camera), resource(Canvas).size)
+            self._lending, wedge = True, ViewWedge(resource(Camera), resource(Canvas).size)
             if any(self._may_show(tile, wedge) for tile in grown):
-                stage.glance.clear()
+                stage.glance.age()
 
     def _work_ahead(self) -> list[StreamedTile]:
-        """On the tiles that the picture does not lack yet. Returns those that have grown."""
+        """Returns the tiles that have grown."""
         stage, allowance = self.setting.stage, self._allowance
         self._busy = [tile for tile in self._busy if tile.steps or self._is_due(tile)]
         grown: list[StreamedTile] = []
         steps = 0
         allowance.resume()
+        for tile in self._missed:
+            while self._is_missed(tile) and allowance.spent_s < allowance.time_s(HURRIED):
+                grown += [tile] * self._step(tile, paced=True)
         for tile in self._busy:
             lent = not tile.square.level and self.ranges[tile.square] < RECYCLE_M
             while (stage.streaming or lent) and (tile.steps or self._is_due(tile)):
@@ -298,7 +319,7 @@ class SceneryStreaming(esper.Processor):
         return len(self.setting.land.tracks.in_box(*square.bounds)) > CROWDED
 
     def _is_missed(self, tile: StreamedTile) -> bool:
-        close = self.ranges[tile.square] < self.setting.small_reach_m + SPILL_M
+        close = self.ranges[tile.square] < self._missed_m
         return not tile.built or (close and (tile.steps is not None or self._is_due(tile)))
 
     def _step(self, tile: StreamedTile, paced: bool) -> bool:

@@ -30,6 +30,7 @@ from systems.scenery.furnishing import furnish, possible_structures
 from systems.scenery.land import Land
 from systems.scenery.landmarks import Landmarks
 from systems.scenery.props import PropKinds
+from systems.scenery.sieves import box_facets, ground_facets, triangle_facets
 from systems.scenery.site import Board, SiteInputs, TileWorks
 from systems.scenery.squares import RATIO, Square
 from systems.scenery.trackwork import BALLAST_FORMAT, BALLAST_OPEN
@@ -37,6 +38,7 @@ from systems.scenery.trackwork import BALLAST_FORMAT, BALLAST_OPEN
 RELIEF_UNIT = 11
 HORIZON_DROP_M = 900.0  # the last level has no next, and sinks instead
 NEAR_LAYERS = ("details", "rails", "grass", "boards", "near wires", "small plants", "deep plants")
+WIRE_FORMAT = "4f", "in_point"
 _QUAD = [0, 1, 2, 0, 2, 3]
 
 
@@ -69,9 +71,9 @@ class Lot:
 
 
 class GroundPictures:
-    def __init__(self, context: Any, patch: surface.GroundPatch) -> None:
-        self.plain, self.hilly = patch.plain, patch.relief is not None
-        images = [patch.picture] if patch.relief is None else [patch.picture, patch.relief]
+    def __init__(self, context: Any, picture: Table, relief: Table | None, size_m: float) -> None:
+        self.hilly = relief is not None
+        images = [picture] if relief is None else [picture, relief]
         self._textures = [context.texture(i.shape[:2], i.shape[2], i.tobytes()) for i in images]
         for texture in self._textures:
             texture.repeat_x = texture.repeat_y = False
@@ -79,7 +81,7 @@ class GroundPictures:
                 texture.build_mipmaps()
                 texture.anisotropy = 8.0
         # From metres to each picture, whose edge pixels lie on the square's edges
-        self.scales = tuple((1 - 1 / len(images[at])) / patch.square.size_m for at in (0, -1))
+        self.scales = tuple((1 - 1 / len(images[at])) / size_m for at in (0, -1))
 
     def use(self, unit: int) -> None:
         for texture, at in zip(self._textures, (unit, RELIEF_UNIT), strict=False):
@@ -102,6 +104,7 @@ class StreamedTile:
         self.gates: dict[Any, Any] = {}
         self.feet: dict[str, Table] = {}  # of the plants in each layer, from the origin
         self.grounded = self.built = self.near = False
+        self.plain = False  # its ground may be coloured at the vertices alone
         self.paced = False  # its steps are spread over frames, so none may be long
         self._props: list[Prop] = []
         self._structures: dict[bool, list[Structure]] = {}  # by whether they show only near
@@ -114,6 +117,10 @@ class StreamedTile:
     def origin(self) -> list[float]:
         x, y, _ = Square(self.square.level, self.record.column, self.record.row).origin.tolist()
         return [x, y, self.record.lift_m]
+
+    @property
+    def _is_sifted(self) -> bool:
+        return not self._setting.preset.detail
 
     def move_to(self, setting: TileInputs, *renumberings: dict[int, int]) -> None:
         """When the land has changed elsewhere, and perhaps the numbers of the segments."""
@@ -142,10 +149,12 @@ class StreamedTile:
         corners = patch.vertices[patch.triangles, :4]
         low, high = corners.min(axis=1), corners.max(axis=1)
         low[:, 2], high[:, 2] = low[:, 2:].min(axis=1), high[:, 2:].max(axis=1)
+        facets = ground_facets(corners) if self._is_sifted else None
         self.layers["ground"] = CulledMesh(
-            content, patch.triangles, low[:, :3], high[:, :3], square
+            content, patch.triangles, low[:, :3], high[:, :3], square, facets=facets
         )
-        self.pictures, self.grounded = GroundPictures(self._context, patch), True
+        self.pictures = GroundPictures(self._context, patch.picture, patch.relief, square.size_m)
+        self.plain, self.grounded = patch.plain, True
         yield
         for i, j in product((-1, 0, 1), repeat=2) if square.level < 2 else ():
             if self.paced:  # or a builder would wait for them
@@ -266,9 +275,11 @@ class StreamedTile:
         daylight = boxes_of(vertices[:, light].reshape(-1, 3))[1]
         vertices, corners = shared(vertices.astype(np.float32, copy=False))
         yield
+        facets = triangle_facets(points, daylight) if self._is_sifted else None
+        yield
         self.layers[name] = CulledMesh(
             [(self._context.buffer(vertices), *layout)], corners, *boxes_of(points), self.square,
-            sifted=None if self._setting.preset.detail else (points, daylight),
+            facets=facets,
         )  # fmt: skip
 
     def _solid(self, name: str, vertices: Vertices) -> Iterator[None]:
@@ -278,9 +289,9 @@ class StreamedTile:
         ends = np.concatenate([np.zeros((0, 2, 4), np.float32), *wires], dtype=np.float32)
         self.layers.pop(name, None)
         if len(ends):
-            content = [(self._context.buffer(ends), "4f", "in_point")]
+            content = [(self._context.buffer(ends), *WIRE_FORMAT)]
             corners, boxes = np.arange(2 * len(ends)).reshape(-1, 2), boxes_of(ends[..., :3])
-            self.layers[name] = CulledMesh(content, corners, *boxes, self.square, moderngl.LINES)
+            self._boxed(name, content, corners, *boxes, moderngl.LINES)
 
     def _plants(self, name: str, rows: Table) -> None:
         self.layers.pop(name, None)
@@ -298,7 +309,13 @@ class StreamedTile:
         feet, size = vertices[:, 0, :3], np.abs(vertices[..., 4:6]).max(axis=1)
         low, high = feet - size[:, [0, 0, 1]] * (1, 1, 0), feet + size[:, [0, 0, 1]]
         corners = sprites.plant_indexes(len(vertices))
-        self.layers[name] = CulledMesh(atlas.content(vertices), corners, low, high, self.square)
+        self._boxed(name, atlas.content(vertices), corners, low, high, moderngl.TRIANGLES)
+
+    def _boxed(
+        self, name: str, content: list[Any], corners: Table, low: Table, high: Table, mode: int
+    ) -> None:
+        facets = box_facets(low, high) if self._is_sifted else None
+        self.layers[name] = CulledMesh(content, corners, low, high, self.square, mode, facets)
 
 
 def _lettered(board: Board, signs: Signs) -> Vertices:
