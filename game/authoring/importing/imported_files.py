@@ -1,8 +1,10 @@
 """The files that an import makes, and putting them in the user's folder."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+
+import numpy as np
 
 from components.problems import ContentError
 from components.route import Route
@@ -12,6 +14,7 @@ from game.content.laying.build import build_route
 from game.content.routes import ROUTES, route_figures, route_file
 from game.formats import heights_file, route_map
 from game.formats.ini import set_value
+from game.formats.network import Network
 from game.formats.route_file import VERSION
 from game.formats.route_source import read_source
 from game.formats.sessions import SESSION_SUFFIX
@@ -38,6 +41,8 @@ class TrackFiles:
     tables: dict[str, str] = field(default_factory=dict)  # by name
     notes: list[str] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)  # stations, by the folded names they lost
+    network: Network | None = None  # that of its table, if it is a whole railway
+    street_mapped: Sequence[np.ndarray] = ()  # as NetworkWriter has it
 
 
 @dataclass(eq=False)
@@ -68,11 +73,6 @@ class ImportedRoute:
         route = self.route
         heading = [f"{route.name}: {self.summary}", route.description, route.credit, route.licence]
         return "\n".join([*filter(None, heading), "", *self.notes, ""])
-
-    def add_credit(self, words: str) -> None:
-        name, credit = f"{self.route.id}.dat", ". ".join(filter(None, (self.route.credit, words)))
-        self.files[name] = set_value(str(self.files[name]), "route", "credit", credit)
-        self.route = replace(self.route, credit=credit)
 
 
 def _bends(radius_m: object) -> bool:

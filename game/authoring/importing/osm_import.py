@@ -39,6 +39,7 @@ class ImportedNetwork:
     voltage_v: float
     notes: list[str] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)  # as MappedNetwork has it
+    street_mapped: list[np.ndarray] = field(default_factory=list)  # likewise
 
 
 def import_network(
@@ -49,7 +50,7 @@ def import_network(
     steepest: float | None = None,
     origin: Origin = None,
 ) -> ImportedNetwork:
-    """`between` names two stations, and keeps only the track along the way between them."""
+    """`between` names two stations, and keeps only the track along the ways between them."""
     ends = [_named(railway, name) for name in between or ()]
     on_track = [node for way in railway.tracks for node in way.nodes if node in railway.places]
     middle = np.concatenate(ends) if ends else np.array([railway.places[n] for n in on_track])
@@ -82,7 +83,7 @@ def import_network(
     if elevation.voids:
         notes.append(f"{elevation.voids:,} voids in the elevation files were filled.")
     made = _with_usual_figures(replace(network, file=railway.file), projection, notes)
-    return replace(made, renamed=mapped.renamed)
+    return replace(made, renamed=mapped.renamed, street_mapped=mapped.street_mapped)
 
 
 def station_names(railway: MappedRailway) -> dict[str, list[tuple[float, float]]]:

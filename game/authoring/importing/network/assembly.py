@@ -41,6 +41,7 @@ class MappedNetwork:
     renamed: dict[str, str] = field(default_factory=dict)  # stations, by the folded names they lost
     notes: list[str] = field(default_factory=list)  # what was guessed
     faults: list[tuple[complex, str]] = field(default_factory=list)  # and left out, and where
+    street_mapped: list[np.ndarray] = field(default_factory=list)  # as NetworkWriter has it
 
 
 def assemble(mapped: MappedNetwork, progress: ImportProgress) -> Network:
@@ -107,6 +108,7 @@ def assemble(mapped: MappedNetwork, progress: ImportProgress) -> Network:
         (round(unknown_km), "", "km of track have no elevation data, and take the nearest height."),
     ):
         notes += [f"{count:,} {one if one and count == 1 else many}"] * bool(count)
+    mapped.street_mapped = writer.street_mapped
     return writer.network(junctions, stations, heights_m, mapped.line_titles)
 
 

@@ -37,6 +37,7 @@ class WayFigures:
     level: int
     direction: int | None  # that trains normally run, along the way
     speed_mapped: bool = False
+    street_mapped: bool = False
 
     @property
     def light(self) -> bool:
@@ -71,6 +72,7 @@ def figures_of(tags: Tags) -> WayFigures:
         bridge=bridge and not tunnel,
         tunnel=tunnel,
         street=paved and not tunnel,
+        street_mapped="embedded" in tags or "highway" in tags,
         level=int(layer) if stated else bridge - tunnel,
         direction=_DIRECTIONS.get(tags.get("railway:preferred_direction", tags.get("oneway", ""))),
     )

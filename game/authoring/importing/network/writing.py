@@ -37,6 +37,7 @@ class NetworkWriter:
         self.track_of = np.zeros(len(knots.runs), int)  # by span
         for number, track in enumerate(tracks):
             self.track_of[track.first : track.last] = number
+        self.street_mapped: list[np.ndarray] = []  # for each knot of each track that is written
         self._stations: list[str] = []
         self._station_at = np.zeros(0, complex)
 
@@ -115,6 +116,7 @@ class NetworkWriter:
             spans.append(spans[-1])
             for column in ("speed_mps", "bridge", "tunnel", "street"):
                 rows[column] = [getattr(span, column) for span in spans]
+            self.street_mapped.append(np.array([span.street_mapped for span in spans]))
             for supply in ("wired", "conductor"):
                 rows[supply] = [span.supply == supply for span in spans]
             on_sight = way.mode in ("tram", "light rail") or way.service in ("yard", "spur")
