@@ -8,7 +8,7 @@ import shapely
 
 from components.columns import Table
 from components.maps import ShapeTable, WayKind
-from systems.scenery.chords import BRIDGE, FORM, X0, X1, Y0, Y1, TrackChords
+from systems.scenery.chords import BRIDGE, FORM, TUNNEL, X0, X1, Y0, Y1, TrackChords
 from systems.scenery.climate import NO_WATER_M
 from systems.scenery.map_shapes import ShapeIndex
 from systems.scenery.noise import mix, ramp
@@ -17,6 +17,8 @@ RIM = 0.12  # this far into a valley, its sides stand above its creek
 LEAK_M = 4.0  # where the land around falls further than this below the floor, the valley is dry
 TIDAL_M = 3.0  # a floor this near the level of the water beside the line is flooded by it
 STREET_M = 6.5  # the depth of a street that passes under the line
+QUAY_M, VIADUCT_M = 9.0, 600.0  # in a city: the deepest valley, and a bridge too long for a river
+ROOF_M = 1.5  # of ground, that a valley leaves over a tunnel
 ROAD_REACH_M = 160.0  # in which a mapped road climbs out again
 _ROUND = np.exp(1j * np.linspace(0, 2 * np.pi, 16, endpoint=False))
 
@@ -64,9 +66,13 @@ def valleys_under(
             valley = valley._replace(floor_m=water_m[-1] - 3, water_m=water_m[-1])
         elif over_road[first : last + 1].any():
             valley = valley._replace(floor_m=rail_m - STREET_M, reach_m=ROAD_REACH_M)
-        elif built[-1] > 0.6 and half_m < 30:
+        elif built[-1] > 0.6 and not 30 <= half_m < VIADUCT_M / 2:
             valley = valley._replace(floor_m=rail_m - STREET_M, reach_m=90.0)
         else:
+            if built[-1] > 0.6:
+                floor_m = max(floor_m, rail_m - QUAY_M)
+            floor_m = max(floor_m, _tunnel_roof_m(tracks, valley, rail_m - STREET_M))
+            valley = valley._replace(floor_m=floor_m)
             creek = valley._replace(water_m=floor_m + 0.7 + 0.006 * half_m)
             if z.min() > floor_m - LEAK_M and _floods_nothing(tracks, creek, found):
                 valley = creek
@@ -87,6 +93,16 @@ def _over_roads(tracks: TrackChords, ways: ShapeTable) -> Table:
             tracks.segment[spans[chords.query(ShapeIndex(ways).lines(below), "intersects")[1]]]
         ] = True
     return over
+
+
+def _tunnel_roof_m(tracks: TrackChords, valley: Valley, below_m: float) -> float:
+    """The top of the highest tunnel that passes under it, of those below some height."""
+    middle = np.array((valley.middle.real, valley.middle.imag))
+    near = tracks.chords_near(middle, min(valley.reach_m, 3000.0))
+    near = near[tracks.table[near, FORM] == TUNNEL]
+    near = near[valley.inside(tracks.centres[near]) > 0.5]
+    roofs_m = tracks.centres[near, 2] + tracks.crown_m[tracks.segment[near]] + ROOF_M
+    return float(roofs_m[roofs_m < below_m].max(initial=-np.inf))
 
 
 def _floods_nothing(tracks: TrackChords, creek: Valley, others: list[Valley]) -> bool:
