@@ -174,8 +174,8 @@ def _foot_m(site: TrackSite, support: Support, end: int, in_roads: InRoads | Non
     """Where there is room for a mast on the left (`end` 0) or the right, off any road."""
     near, side = index_of(site.land).near(site.index), 1 - 2 * end
     first_m = PLATFORM_MAST_M if support.platforms[end] else MAST_M
-    if site.bridge:
-        outs_m = np.array([2.7])
+    if site.bridge:  # a road may share the deck
+        outs_m = 2.7 + np.arange(0, 14 if site.paved else 0.5, 0.5)
     else:
         outs_m = first_m + (np.arange(0, 14, 0.5) if site.street else np.arange(3.0))
     choices_m = support.edges_m[end] + side * outs_m
@@ -183,7 +183,7 @@ def _foot_m(site: TrackSite, support: Support, end: int, in_roads: InRoads | Non
     if not len(choices_m) or near.headroom(np.array([support.offset_m]))[0] < 10:
         return None
     feet = beside(site.poses([support.offset_m]), choices_m)[0]
-    if site.street:
+    if site.paved:
         return float(choices_m[np.argmin(in_roads(feet)) if in_roads else 0])
     return float(choices_m[0]) if clear_of_crossings(site, feet[:1], 4.0)[0] else None
 

@@ -8,12 +8,14 @@ import shapely
 
 from components.maps import WayKind
 from systems.render.mesh import Mesh, Paint, Vertices, placed
+from systems.scenery.chords import FAR_M
+from systems.scenery.earthworks import CUTTING_M
 from systems.scenery.map_shapes import Column, any_within, grown, inside, points_of
 from systems.scenery.mapped.designs import picked
 from systems.scenery.mapped.faces import faces
 from systems.scenery.mapped.land_map import map_of
 from systems.scenery.mapped.road_bridges import RoadStrips, between, build_banks, build_bridges
-from systems.scenery.mapped.roads import FOOTWAY_M, RoadPoints, Roads, surface_heights
+from systems.scenery.mapped.roads import FOOTWAY_M, UNDER_RAIL_M, RoadPoints, Roads, surface_heights
 from systems.scenery.mapped.towns import TOWN
 from systems.scenery.mapped.tramways import HALF_M
 from systems.scenery.site import TileSite, TileWorks
@@ -27,6 +29,7 @@ REACH_M = (130.0, 450.0, 900.0)  # from the track, by detail; further off, roads
 STEP_M, NEAR_TRACK_STEP_M = (9.0, 6.0, 5.0), 3.0
 JUNCTION_M = 7.0  # markings stop this short of one
 TRACK_M = 3.2  # from a track to the middle of a footway, at least
+SUNK_M, BROW_M = 1.2, 0.6  # the most that a road is lowered under rails, and an edge is raised
 LAMP_M, LAMP_REACH_M = 36.0, (60.0, 140.0, 200.0)
 POST = Paint("#7c8082")
 
@@ -101,10 +104,23 @@ def _strips(site: TileSite, roads: Roads) -> RoadStrips:
     z = surface_heights(roads, points, ground[:, 1], lambda at: site.land.heights(points_of(at)))
     # It leans with the ground as far as it lies on it, and rides over any hump in the middle.
     tramway = roads.beside_tramway()[points.road]
-    tramway &= site.clearance(points_of(spots[:, 1]), 12.0) < half_m
+    away_m, rail_z, _ = site.land.tracks.nearest(points_of(spots + origin), 20.0)
+    tramway &= away_m[:, 1] < half_m
     lying = np.clip(1 - (z - ground[:, 1]), 0, 1) * ~tramway
-    lean = (ground[:, 0] - ground[:, 2]) / (2 * half_m) * lying
-    z += np.clip((ground[:, 0] + ground[:, 2]) / 2 - ground[:, 1], 0, 0.25) * lying
+    hump_m = ground[:, 1] - (ground[:, 0] + ground[:, 2]) / 2
+    rise_m = (ground[:, 0] - ground[:, 2]) / 2
+    # It does not follow one edge down into a cutting, whose brow would come through it.
+    rise_m -= np.clip(rise_m, *np.outer((-1, 1), np.clip(hump_m, 0, BROW_M)))
+    lean = rise_m / half_m * lying
+    z += np.clip(-hump_m, 0, 0.25) * lying
+    # Across or along rails it stays under their heads, and leans as they climb.
+    left_z, middle_z, right_z = rail_z.T - UNDER_RAIL_M
+    tops = z + abs(lean) * half_m - rail_z.min(axis=1)
+    on_rails = (away_m[:, 1] < np.maximum(half_m, CUTTING_M)) & (tops > -UNDER_RAIL_M)
+    on_rails &= z < middle_z + SUNK_M
+    on_rails &= (away_m.max(axis=1) < FAR_M) & (np.ptp(rail_z, axis=1) < SUNK_M)
+    z = np.where(on_rails, np.minimum(z, np.minimum(middle_z, (left_z + right_z) / 2)), z)
+    lean = np.where(on_rails, (left_z - right_z) / (2 * half_m), lean)
     own = spots[:, 1], points.left, points.along_m, z, lean
     road = points.road[pairs[:, 0]]
     raised_m = (z - np.where(tramway, ground.min(axis=1), ground[:, 1]))[pairs].max(

@@ -60,5 +60,7 @@ def _in_roads(site: TrackSite, points: Figures) -> Figures:
     """Which of some points are between a road's kerbs, or too near one for a post."""
     places = shapely.points(points[:, :2] + site.origin[:2])
     roads = map_of(site.land).roads.lasting(grown(tuple(shapely.total_bounds(places)), 10.0))
-    roads = roads.only(roads.rows["kind"] <= WayKind.SERVICE)
+    roads = roads.only(
+        (roads.rows["kind"] <= WayKind.SERVICE) & (roads.rows["bridge"] == site.bridge)
+    )
     return any_within(places, roads.lines, roads.rows["width_m"] / 2 + 0.3)
