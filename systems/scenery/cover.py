@@ -18,6 +18,8 @@ INLAND = (0.020, 0.048, 0.039)  # a map's rivers and lakes
 FORMATION = (0.115, 0.10, 0.088)  # the line itself, from afar
 ROCK_SLOPES = 0.8, 1.15  # between these, rock takes over from grass
 SHEER = 1.25  # no tree stands on a steeper slope
+CLOSED_M = 35.0, 110.0  # from the track: a thick wood's floor gives way to a picture of its crowns
+CROWN_LIGHT = 0.42, 1.25  # between them, and on them
 HEDGE_M = 2.6  # half the width of the dark line that a hedge makes
 SURF_M = 11.0  # a steep coast is bare rock up to about here
 FINER = 2  # masks are drawn this much finer than the picture, to soften their edges
@@ -150,7 +152,15 @@ class TileCover:
         wooded = ramp(0.3, 0.6, self.woods + 0.14 * fine + 0.1 * broad) * (self.woods > 0.02)
         thick = 0.3 + 0.4 * ramp(0.6, 1.0, self.woods) * self.mapped
         thick = mix(thick, 0.96, ramp(100.0, 600.0, self.track_m))
-        albedo = _blend(albedo, canopy * (1 + 0.3 * fine + 0.15 * broad), wooded * thick)
+        light = 1 + 0.3 * fine + 0.15 * broad
+        if len(land.plan.map.ways) and wooded.any():
+            closed = ramp(0.6, 0.9, self.woods) * ramp(*CLOSED_M, self.track_m)
+            # A distant picture is too coarse for them, and a plain one is read at vertices alone.
+            shown = self.level < 2 and bool(self._coats or self.depth.max() > -0.9)
+            crowns = mix(*CROWN_LIGHT, ramp(-0.3, 0.35, fine) if shown else 0.5 + 0.35 * fine)
+            light, thick = mix(light, crowns + 0.1 * broad, closed), mix(thick, 1.0, closed)
+            rough = rough - 0.7 * closed
+        albedo = _blend(albedo, canopy * light, wooded * thick)
         for which, share, colour, grain in self._coats:
             flat, grains = albedo.reshape(3, -1), rough.ravel()
             flat[:, which] = mix(flat[:, which], np.reshape(colour, (3, 1)), share)

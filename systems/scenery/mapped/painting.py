@@ -101,7 +101,8 @@ def _towns(land: Land, land_map: LandMap, cover: TileCover) -> None:
         cover.fields = np.maximum(cover.fields, surveyed * ramp(9.0, 15.0, cover.track_m))
     cover.fields *= ramp(0.3, 0.05, built)
     cover.built, cover.mapped[:] = 0.6 * built, 1.0
-    cover.paved = spread(0.62 * town.central * towns.is_full) * built  # or it may be a park
+    # Without the map's buildings, only close streets tell a town's middle from its parks.
+    cover.paved = spread(0.62 * town.central * (towns.is_full or towns.gridded(spots))) * built
 
 
 def _area(land: Land, cover: TileCover, shapes: Column, use: LandUse) -> None:

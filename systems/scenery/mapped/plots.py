@@ -33,7 +33,7 @@ FENCE_M, KERB_M = 9.0, 4.0  # from a building to the railway, and to track in a 
 TRAM_STREET_M = 18.0  # from its track to a front that is on one
 INFILL_M = 60.0  # this near a track, a plot that is too tight is tried again in halves
 OVERLAP_M = 0.7  # that neighbours may have, as on the inside of a bend
-GLANCE_M, FAR_M2 = 100.0, 110.0  # between the spots of a quick look; the least that shows far off
+GLANCE_M = 100.0  # between the spots of a quick look
 IN_ROWS = (Use.TERRACE, Use.FLATS, Use.SHOP)
 SEA_FRONT_M = 32.0  # nearer the sea or its beach than this is a promenade
 STEEPEST_M = 5.5  # the most that the ground may fall across a building
@@ -55,9 +55,10 @@ class Plots:
 
     def along(self, roads: Roads, bounds: Bounds) -> Footprints:
         """Those centred in the bounds. `roads` are all within twice `MARGIN_M` of them."""
-        plan, rows = self._on_plots(*_kerbs(_fronted(roads), bounds))
-        if not len(rows):
+        plan, rows, taken = self._on_plots(*_kerbs(_fronted(roads), bounds)[:3])
+        if not taken.any():
             return Footprints.none()
+        plan, rows = plan.only(taken), rows[taken]
         roads = roads.only(roads.rows["kind"] <= WayKind.FARM_TRACK)
         front = plan.middle - 0.5j * plan.way * plan.width_m
         on_tramway = self._tramway_m(front) < TRAM_STREET_M
@@ -84,23 +85,33 @@ class Plots:
         return bool(self._towns.at(spots, self._index.land_use(spots)).wanting.any())
 
     def far_off(self, roads: Roads, bounds: Bounds, step_m: float) -> Footprints:
-        """One in each square of this side, where it will be found, and as long as its row."""
+        """One in each square of this side, as it will be found. One that is joined to a
+        neighbour on each hand stands for all three."""
         roads = _fronted(roads)
         middles = spots_of(shapely.bounds(roads.lines).reshape(-1, 2, 2).mean(axis=1))
-        kerb, way, plot_m = _kerbs(roads.only(_one_each(middles, step_m)), bounds)
-        own = _one_each(kerb, step_m)
-        plan, rows = self._on_plots(kerb[own], way[own], plot_m[own])
-        if not len(rows):
+        *kerbs, number = _kerbs(roads.only(_one_each(middles, step_m)), bounds)
+        own = np.flatnonzero(number[:-1] % 3 == 1)
+        own = own[_one_each(kerbs[0][own], step_m)] + np.array([[0], [-1], [1]])
+        plan, rows, taken = self._on_plots(*(column[own.ravel()] for column in kerbs))
+        if not taken.any():
             return Footprints.none()
-        longer = np.where(np.isin(rows["kind"], IN_ROWS), min(step_m / 1.3 / PLOT_M, 2.6), 1.0)
-        length_m = np.maximum(plan.length_m * longer, FAR_M2 / plan.width_m)
+        fronts = (plan.middle - 0.5j * plan.way * plan.width_m).reshape(3, -1)
+        whole = (taken & (plan.length_m == kerbs[2][own.ravel()])).reshape(3, -1).all(axis=0)
+        plan, rows, taken = plan.only(first := np.arange(own.shape[1])), rows[first], taken[first]
+        apart = (fronts[1:] - fronts[0]) / plan.way
+        whole &= ((abs(abs(apart.real) - plan.length_m) < 1) & (abs(apart.imag) < 2)).all(axis=0)
+        plan = plan._replace(length_m=plan.length_m * np.where(whole, 3, 1))
         land = self._land.sample(points_of(plan.middle))
-        keep = (land.depth < -1) & (land.track_m > length_m) & inside(plan.middle, bounds)
-        return Footprints(plan._replace(length_m=length_m).only(keep).polygons(), rows[keep])
+        keep = taken & (land.depth < -1) & (land.track_m > plan.length_m / 2 + FENCE_M)
+        keep &= inside(plan.middle, bounds)
+        return Footprints(plan.only(keep).polygons(), rows[keep])
 
-    def _on_plots(self, kerb: Column, way: Column, plot_m: Column) -> tuple[Rectangles, Column]:
-        """A building for each plot that is to have one, whether or not it has room."""
-        none = Rectangles(kerb[:0], way[:0], plot_m[:0], plot_m[:0]), np.zeros(0, BUILDING)
+    def _on_plots(
+        self, kerb: Column, way: Column, plot_m: Column
+    ) -> tuple[Rectangles, Column, Column]:
+        """A building for each plot, whether or not it has room, and which are to have theirs."""
+        empty = np.zeros(len(kerb), bool)
+        none = Rectangles(kerb, way, plot_m, plot_m), np.zeros(len(kerb), BUILDING), empty
         if not len(kerb):
             return none
         behind = kerb + 8j * way
@@ -119,7 +130,7 @@ class Plots:
             garden_m * (0.6 + 0.8 * (size * 5 % 1)), KERB_M + 0.5 - self._tramway_m(kerb)
         )
         middle = kerb + 1j * way * (front_m + depth_m / 2)
-        return Rectangles(middle, way, frontage_m, depth_m).only(taken), rows[taken]
+        return Rectangles(middle, way, frontage_m, depth_m), rows, taken
 
     def _tramway_m(self, spots: Column) -> Column:
         """The distance to street track, if that is the nearest and is close."""
@@ -207,8 +218,9 @@ def _halved(plan: Rectangles) -> Rectangles:
     return Rectangles(middles.ravel(), way, length_m, width_m)
 
 
-def _kerbs(roads: Roads, bounds: Bounds) -> tuple[Column, Column, Column]:
-    """The middle of each plot's front, the way along it with the plot on the left, its width."""
+def _kerbs(roads: Roads, bounds: Bounds) -> tuple[Column, ...]:
+    """The middle of each plot's front, the way along it with the plot on the left, its width,
+    and its number along its road."""
     lengths = shapely.length(roads.lines)
     corner_m = (roads.rows["junctions"] | (roads.rows["kind"] == WayKind.STREET)[:, None]) * 3.5
     usable_m = np.maximum(lengths - corner_m.sum(axis=1), 0)
@@ -223,7 +235,8 @@ def _kerbs(roads: Roads, bounds: Bounds) -> tuple[Column, Column, Column]:
     out_m = np.tile(roads.rows["width_m"][road] / 2 + FOOTWAY_M, 2)
     kerb = np.tile((start + end) / 2, 2) + 1j * way * out_m
     near = inside(kerb, grown(bounds, MARGIN_M)) & (abs(way) > 0.5)
-    return kerb[near], way[near], np.maximum(np.tile(abs(end - start), 2)[near], 6.0)
+    plot_m = np.maximum(np.tile(abs(end - start), 2), 6.0)
+    return kerb[near], way[near], plot_m[near], np.tile(number, 2)[near]
 
 
 def _apart(plan: Rectangles, favoured: Column) -> Column:

@@ -26,6 +26,7 @@ FOOTING_M = 1.0  # walls go on below the lowest ground
 # From the track, by detail: what roofs have reaches to the first, and true outlines to the second.
 FINE_M, PLAIN_M = (40.0, 150.0, 260.0), (100.0, 500.0, 900.0)
 MOST_FAR, FAR_STEP_M = (60, 800, 1600), (125.0, 36.0, 28.0)  # in a tile of level 1
+FAR_M2 = 100.0  # the least mapped building that shows far off
 VERANDAS = ("stilted", "tropical")  # houses that are more than walls and a roof
 
 
@@ -79,12 +80,14 @@ def far_footprints(site: TileSite, land_map: LandMap) -> Footprints:
     showing = np.sqrt(size_m2) * np.where(rows["kind"] == Use.CHURCH, 40, tall_m)
     order = np.argsort(-showing)[: min(MOST_FAR[site.detail], np.sum(showing > 80))]
     made = land_map.far_off(site.bounds, FAR_STEP_M[site.detail])
-    return _joined(land_map.mapped(np.sort(chosen[order])), made)
+    mapped = land_map.mapped(np.sort(chosen[order]))
+    return _joined(mapped.only(shapely.area(mapped.shapes) > FAR_M2), made)
 
 
 def simplified(site: TileSite, found: Footprints, gap_m: Column) -> Footprints:
     beyond = np.where(site.level, 9.0, gap_m / PLAIN_M[site.detail])
-    keep = shapely.area(found.shapes) > np.interp(beyond, (0.4, 0.8, 3), (0, 45, 100))
+    least_m2 = np.interp(beyond, (0.4, 0.8, 3), (0, 45, FAR_M2))
+    keep = shapely.area(found.shapes) > least_m2 * (site.level == 0)  # far ones are chosen already
     shapes, beyond = found.shapes[keep], beyond[keep]
     boxes = shapely.oriented_envelope(shapes)
     boxed = shapely.area(shapes) / shapely.area(boxes) > np.interp(

@@ -15,6 +15,7 @@ from systems.scenery.mapped.track_lines import TrackLines
 DISTRICT_M, WANDER_M = 560.0, 110.0  # between corners, and how far each strays from its place
 BLOCK_M = (104.0, 66.0)  # along the railway, and across
 STEP_M = 11.0
+EDGE_M = 14.0  # a street along the railway keeps this far from the edge of its district
 FENCE_M = 15.0  # a street stops this far from a track
 SPAN_M, LONGEST_SPAN_M = 42.0, 190.0  # a bridge starts this far from the track
 STEEPEST = 0.2
@@ -31,12 +32,9 @@ class Districts:
         corners = _corners(column, row)
         if self._is_open_country(corners):
             return Roads.joined([])
-        outline = shapely.polygons(points_of(corners))
         sides = shapely.linestrings(points_of(corners[[[0, 1], [3, 0]]]))
-        blocks, lengthwise = self._grid(complex(corners.mean()), corners[1] - corners[0])
-        blocks = shapely.intersection(blocks, outline)
-        crowded = any_within(blocks, others, 20.0) | ~shapely.within(blocks, outline.buffer(-14))
-        blocks = blocks[(shapely.length(blocks) > 2 * STEP_M) & ~(lengthwise & crowded)]
+        blocks, lengthwise = self._blocks(corners)
+        blocks = blocks[~(lengthwise & any_within(blocks, others, 20.0))]
         points = RoadPoints.along(np.concatenate([sides, blocks]), STEP_M)
         wanted = self._wanted(points.spot)
         if not wanted.any():
@@ -62,14 +60,24 @@ class Districts:
         return laid(shapely.linestrings(points_of(ends)), rows, self._tracks)
 
     def planned(self, column: int, row: int) -> Roads:
-        """The whole streets of its grid, before any is cut short or left out."""
-        corners = _corners(column, row)
-        blocks = self._grid(complex(corners.mean()), corners[1] - corners[0])[0]
-        ends = shapely.get_coordinates(blocks).reshape(-1, 2, 2)
-        within = shapely.contains_xy(shapely.polygons(points_of(corners)), ends.mean(axis=1))
-        blocks = blocks[within & ~self._towns.has_roads(spots_of(ends[:, 0]))]
+        """The streets of its grid, before any is fitted to the ground or the line."""
+        blocks = self._blocks(_corners(column, row))[0]
+        starts = spots_of(shapely.get_coordinates(shapely.get_point(blocks, 0)))
+        blocks = blocks[~self._towns.has_roads(starts)]
         rows = road_rows(np.full(len(blocks), WayKind.STREET))
         return Roads(blocks, rows, np.full(len(blocks), None, object))
+
+    def _blocks(self, corners: Column) -> tuple[Column, Column]:
+        """As `_grid`, cut off at the district's edges."""
+        blocks, lengthwise = self._grid(complex(corners.mean()), corners[1] - corners[0])
+        outline = shapely.polygons(points_of(corners))
+        inner = outline.buffer(-EDGE_M)
+        shapely.prepare([outline, inner])
+        whole = shapely.contains(inner, blocks)
+        cut = ~whole & ~lengthwise & shapely.intersects(outline, blocks)
+        blocks[cut] = shapely.intersection(blocks[cut], outline)
+        keep = (whole | cut) & (shapely.length(blocks) > 2 * STEP_M)
+        return blocks[keep], lengthwise[keep]
 
     def _is_open_country(self, corners: Column) -> bool:
         """A quick look, which will do where all that is built follows the smooth country."""

@@ -42,6 +42,8 @@ class Towns:
 
         streets = np.isin(kinds, (WayKind.STREET, WayKind.PEDESTRIAN))
         self._streets, self._street_plan = density(streets, 48.0), density(streets, 128.0)
+        through = (kinds > WayKind.MOTORWAY) & (kinds <= WayKind.LANE) & (ways.rows["bridge"] == 0)
+        self._blocks = density((through | streets) & (not self.is_full), 128.0)
         self._busy = density((kinds == WayKind.PEDESTRIAN) | (kinds == WayKind.PRIMARY), 256.0)
         self._roads = density(kinds <= WayKind.FARM_TRACK, 96.0)
         self._surveyed = density(kinds <= WayKind.FARM_TRACK, 700.0)
@@ -69,6 +71,13 @@ class Towns:
         crowded = ramp(0.13, 0.33, self._cover.at(spots))
         return np.maximum(crowded, ramp(3e-3, 6e-3, self._trams.at(spots)))
 
+    def gridded(self, spots: Column) -> Column:
+        """From 0 to 1, where roads of any class cut a map with no buildings into small blocks.
+
+        In the middle of a city hardly a street is mapped as residential.
+        """
+        return ramp(0.010, 0.017, self._blocks.at(spots))
+
     def at(self, spots: Column, land_use: Column | None = None) -> TownSample:
         built, central = self._from_country(spots)
         wanting: Column = np.ones(spots.shape)
@@ -81,6 +90,7 @@ class Towns:
                 few = self._districts.at(spots) < np.maximum(plan / 28, 1.2e-4)
                 wanting = 1.0 * (few & (self._houses.at(spots) < 2.5e-4))
             else:
+                built = np.maximum(built, self.gridded(spots))
                 built, central = self._from_railway(spots, built, central, plan)
         if land_use is not None:
             settled = np.isin(land_use, BUILT_ON)

@@ -182,10 +182,10 @@ def test_a_road_beside_a_tramway_on_a_bridge_is_at_its_level():
 
 def test_a_distant_generated_building_stands_where_the_near_one_will():
     land_map = map_of(Land(line(), WorldPlan(stretches=(replace(FLAT, country="suburb"),))))
-    far = shapely.centroid(land_map.far_off(SQUARE.bounds, 36.0).shapes)
+    far = shapely.centroid(land_map.far_off(SQUARE.bounds, 28.0).shapes)
     near = shapely.multipoints(shapely.centroid(land_map.generated(SQUARE.bounds).shapes))
     assert len(far) > 10
-    assert np.mean(shapely.distance(far, near) < 3) > 0.6
+    assert np.mean(shapely.distance(far, near) < 3) > 0.9
 
 
 def test_a_road_ends_at_the_shore_of_water_that_is_painted_over_it():
@@ -206,3 +206,35 @@ def test_a_mapped_roof_on_a_platform_gives_way_to_the_platforms_own():
     y = works.buildings.vertices()[:, 1] + site.origin[1]
     assert y.min() > 9
     assert 40 in y.round(2)
+
+
+def grid_of_main_roads():
+    lines = [[(x, y), (x + 80, y)] for x in range(320, 960, 80) for y in range(-180, 480, 80)]
+    lines += [[(x, y), (x, y + 80)] for x in range(320, 960, 80) for y in range(20, 460, 80)]
+    return mapped(ways=[(points, {"kind": WayKind.SECONDARY}) for points in lines])
+
+
+def test_small_blocks_between_main_roads_are_a_town():
+    assert len(map_of(Land(line(), grid_of_main_roads())).generated(SQUARE.bounds).shapes) > 60
+
+
+def test_a_distant_block_is_as_long_as_the_near_buildings_that_it_stands_for():
+    streets = [([(515, y), (765, y)], {"kind": WayKind.STREET}) for y in (60, 130, 200)]
+    plan = replace(mapped(ways=streets), stretches=(replace(FLAT, country="city"),))
+    land_map = map_of(Land(line(), plan))
+    near = shapely.union_all(shapely.buffer(land_map.generated(SQUARE.bounds).shapes, 0.01))
+    blocks = land_map.far_off(SQUARE.bounds, 60.0).shapes
+    west, south, east, north = shapely.bounds(blocks).T
+    middles = (south + north) / 2
+    spines = shapely.linestrings(np.column_stack([west, middles, east, middles]).reshape(-1, 2, 2))
+    assert (east - west).max() > 45
+    bare_m = shapely.length(shapely.difference(spines, near))
+    assert np.mean(bare_m < 0.1) > 0.9  # a large neighbour may crowd one out
+
+
+def test_a_thick_wood_is_painted_with_crowns_away_from_the_line():
+    road = mapped(ways=[([(400, 20), (900, 20)], {"kind": WayKind.SECONDARY})]).map
+    terrain = Terrain(Land(line(), replace(painted("woods"), map=road)), 0, [paint_map])
+    picture = terrain.patch(SQUARE).picture
+    green = picture[len(picture) // 2 : -9, 9:-9, 1]
+    assert np.percentile(green, 90) > 1.45 * np.percentile(green, 10)
