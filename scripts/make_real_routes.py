@@ -10,6 +10,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from game.authoring.importing.as_imported import AS_IMPORTED
 from game.authoring.importing.importer import Choices
 from game.authoring.importing.progress import ImportProgress
 from game.authoring.importing.route_import import ImportRequest, import_route
@@ -59,6 +60,7 @@ def make(route_id, places, folder):
     files[main] = with_keys(files[main], "route", {"description": description})
     if route_id in OWN_TIMETABLE:
         del files[f"{route_id}-timetable.activity"]
+    del files[AS_IMPORTED]
     files["licence.txt"] = NOTICE.format(name=name, heights=heights)
     for file, content in files.items():
         write_atomic(folder / file, content)

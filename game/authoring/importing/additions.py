@@ -3,106 +3,68 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from components.problems import ContentError
 from components.route import Route
-from game.authoring.importing.imported_files import REPORT, ImportedRoute, own_folder
-from game.authoring.importing.moved_works import MAIN, WorkMover
+from game.authoring.importing.as_imported import Texts
+from game.authoring.importing.imported_files import ImportedRoute
+from game.authoring.importing.moved_works import MAIN, WorkMover, label_of
+from game.authoring.importing.old_route import OldRoute, adopt, source_with
 from game.authoring.ini import with_keys
-from game.content.laying.build import build_route, build_what_fits
-from game.content.routes import route_file
+from game.content.laying.build import build_what_fits
 from game.content.trains import load_consist
 from game.formats.route_file import Work
-from game.formats.route_source import LANDMARKS, RouteSource, read_source
+from game.formats.route_source import LANDMARKS
 from game.formats.sessions import SESSION_SUFFIX, parse_session
 from game.formats.tables import format_table
-from game.formats.text import first_few, fold, read_text
+from game.formats.text import fold, read_text
 from game.play.sessions import road_problems
 from game.play.worlds import scratch_world
 from systems.core.content import child
-from systems.track.earth import projection_of
 from systems.track.geometry import km_range
 
-MOST_NAMED = 8
 _POST = re.compile(r"(?i)\bkm *(-?\d+(?:[.,]\d+)?)(?=(?:[^,\n]*? on (.*))?)")
 _PROSE = re.compile(r"(?im)^\s*(briefing|description|name|[#;]).*")
-Texts = dict[str, str]
 
 
-def keep_additions(imported: ImportedRoute) -> None:
-    """Each stays on the same ground. The report names those that the new route has no room for."""
-    folder = own_folder(imported.route.id)
-    if not (folder and child(folder, REPORT) and projection_of(imported.route)):
-        return
-    try:
-        source = _old_source(folder, imported.route.id)
-        old = build_what_fits(source, imported.route.id)[0]
-    except ContentError:
-        imported.notes.insert(0, "The old route cannot be read, so only its land is kept.")
-        return
-    if projection_of(old):
-        additions = _Additions(imported, folder, source, old)
-        additions.take_works()
-        additions.take_landmarks()
-        additions.take_timetables()
-        imported.notes[:0] = additions.notes()
-
-
-def _old_source(folder: Path, route_id: str) -> RouteSource:
-    def read(name: str) -> tuple[str, str] | None:
-        return (read_text(path), name) if (path := child(folder, name)) else None
-
-    return read_source((read(f"{route_id}.dat") or ("",))[0], route_file(route_id), read)
+def keep_additions(imported: ImportedRoute, old: OldRoute) -> None:
+    """Each stays on the same ground, or is noted as lost."""
+    additions = _Additions(imported, old)
+    additions.take_works()
+    additions.take_landmarks()
+    additions.take_timetables()
+    additions.take_edited_timetables()
 
 
 class _Additions:
-    def __init__(
-        self, imported: ImportedRoute, folder: Path, source: RouteSource, old: Route
-    ) -> None:
-        self.imported, self.folder, self.source, self.old = imported, folder, source, old
-        self.file = f"{old.id}.dat"
-        self.kept: list[str] = []
-        self.left: list[str] = []
+    def __init__(self, imported: ImportedRoute, old: OldRoute) -> None:
+        self.imported, self.account, self.file = imported, old, f"{old.route.id}.dat"
+        self.folder, self.source, self.old = old.folder, old.source, old.route
+        self.kept, self.left = old.kept, old.lost
 
     @property
     def mover(self) -> WorkMover:
         return WorkMover(self.old, self.imported.route)
-
-    def notes(self) -> list[str]:
-        kept = f"Your own additions are kept: {first_few(self.kept, MOST_NAMED)}."
-        lost = first_few(self.left, MOST_NAMED)
-        left = f"These no longer fit, and are only in the old route: {lost}."
-        return [left] * bool(self.left) + [kept] * bool(self.kept)
-
-    def _new_source(self, changes: Texts) -> RouteSource:
-        files = self.imported.files | changes
-
-        def read(name: str) -> tuple[str, str] | None:
-            return (str(files[name]), name) if name in files else None
-
-        return read_source(str(files[self.file]), route_file(self.old.id), read)
-
-    def _adopt(self, changes: Texts, route: Route) -> None:
-        self.imported.files |= changes
-        self.imported.route = replace(route, placing=self.imported.route.placing)
 
     def take_works(self) -> None:
         """In rounds, since one may stand on the track of another."""
         waiting = list(self._own_works())
         while waiting and (taken := self._take(waiting)):
             waiting = [work for work in waiting if work.section.name not in taken]
-        self.left += map(_label, waiting)
+        self.left += map(label_of, waiting)
 
     def _own_works(self) -> Iterator[Work[Any]]:
         """An import of a single line writes its platforms, and numbers its other sections."""
-        taken = {fold(work.section.name) for work in self._new_source({}).works}
+        taken = {fold(work.section.name) for work in source_with(self.imported, {}).works}
         for work in self.source.works:
             is_imported = not self.source.network and work.name.isdecimal()
-            if not (is_imported or work.kind == "map" or fold(work.section.name) in taken):
+            if self.account.as_imported:
+                is_imported = work.section.name in self.account.taken_over
+            if not (is_imported or fold(work.section.name) in taken):
                 yield work
 
     def _take(self, works: list[Work[Any]]) -> set[str]:
@@ -116,7 +78,7 @@ class _Additions:
             changes = {name: table for *_, more in moved.values() for name, table in more.items()}
             changes[self.file] = text
             try:
-                source = self._new_source(changes)
+                source = source_with(self.imported, changes)
                 route, _, problems = build_what_fits(source, self.old.id)
             except ContentError as error:
                 route, problems = None, list(error.problems)
@@ -125,8 +87,8 @@ class _Additions:
             if route and not problems:
                 faulty = {name for name, (work, *_) in moved.items() if self._strays(work, route)}
                 if not faulty:
-                    self._adopt(changes, route)
-                    self.kept += (_label(work) for work, *_ in moved.values())
+                    adopt(self.imported, changes, route)
+                    self.kept += (label_of(work) for work, *_ in moved.values())
                     return set(moved)
             for name in faulty or [*moved][-1:]:
                 del moved[name]
@@ -174,7 +136,7 @@ class _Additions:
         changes = {LANDMARKS: format_table([("km", "name", "kind", "track"), *rows])}
         try:
             if rows:
-                self._adopt(changes, build_route(self._new_source(changes), self.old.id))
+                adopt(self.imported, changes)
         except ContentError:
             rows = []
         self.kept += (names := [name for _, name, *_ in rows])
@@ -189,12 +151,43 @@ class _Additions:
         for name in own:
             with suppress(ContentError):
                 text = read_text(path := self.folder / name)
-                is_session = name.suffix.lower() == SESSION_SUFFIX
-                posts = _posts_in(text) if is_session else [(km, MAIN) for km in km_range(self.old)]
-                stay = all(self._keeps_post(*post) for post in posts)
-                if stay and (not is_session or self._runs(path)):
+                if self._still_holds(path, text):
                     self.imported.files[name.as_posix()] = text
             (self.kept if name.as_posix() in self.imported.files else self.left).append(name.name)
+
+    def take_edited_timetables(self) -> None:
+        """If the import has made another one, the owner's goes beside it under a new name."""
+        files, unrenamed = self.imported.files, self._with_imported_names
+        for name, first in (self.account.as_imported or {}).items():
+            path, text = child(self.folder, name), self.account.text(name)
+            if not (path and path.suffix in (SESSION_SUFFIX, ".wrk") and name in files):
+                continue
+            made = unrenamed(str(files[name]))
+            copies = (f"{path.stem}-edited{f'-{n}' * (n > 1)}{path.suffix}" for n in count(1))
+            place = name if made == unrenamed(first) else next(c for c in copies if c not in files)
+            label = f"your changes to {name}"
+            if unrenamed(text) == unrenamed(first):
+                continue
+            if self._still_holds(path, text):
+                files[place] = text
+                self.kept.insert(0, label + f" (as {place})" * (place != name))
+            else:
+                self.left.append(label)
+
+    def _with_imported_names(self, text: str) -> str:
+        """A timetable follows the renaming of a station, which is no change of its own."""
+        for was, now in sorted(self.account.renamed.items(), key=lambda pair: -len(pair[1])):
+            text = text.replace(now, was)
+        return text
+
+    def _still_holds(self, path: Path, text: str) -> bool:
+        is_session = path.suffix.lower() == SESSION_SUFFIX
+        posts = _posts_in(text) if is_session else [(km, MAIN) for km in km_range(self.old)]
+        stay = all(self._keeps_post(*post) for post in posts)
+        try:
+            return stay and (not is_session or self._runs(path))
+        except ContentError:
+            return False
 
     def _keeps_post(self, km: float, words: str) -> bool:
         """`words` begin with the name of its track."""
@@ -212,7 +205,3 @@ def _posts_in(session: str) -> set[tuple[float, str]]:
     """Each kilometre that it gives, with the words after the next `on` of its line."""
     found = _POST.findall(_PROSE.sub("", session))
     return {(float(km.replace(",", ".")), track) for km, track in found}
-
-
-def _label(work: Work[Any]) -> str:
-    return work.name if fold(work.name).startswith(work.kind) else f"{work.kind} {work.name}"

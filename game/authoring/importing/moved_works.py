@@ -96,6 +96,9 @@ class WorkMover:
     def keys(self, work: Work[Any]) -> dict[str, str | None]:
         """Those that the section must change; None for one that it must lose."""
         spec, keys = work.spec, dict[str, str | None]()
+        if work.kind == "map":
+            corner = complex(self.ground(spec.x_m, spec.y_m))
+            return {"x": f"{corner.real:.2f}", "y": f"{corner.imag:.2f}"}
         posts_m = ((key, getattr(spec, name, None)) for key, name in _POSTS.items())
         kms: dict[str, float] = {key: at_m / 1000 for key, at_m in posts_m if at_m is not None}
         far_km = kms.pop("to", None) if work.kind == "link" else None
@@ -140,14 +143,19 @@ class WorkMover:
         named = [(*row, name) for row, name in zip(rows, survey.names, strict=True)]
         return format_table([("x", "y", "z", "radius", "name"), *named])
 
-    def lies_as_before(self, name: str) -> bool:
+    def lies_as_before(self, name: str, new_name: str = "") -> bool:
         """Of a track that both routes have, whichever way it is counted."""
-        was, now = (_spots(route, _number(route, name)) for route in (self.old, self.new))
+        was = _spots(self.old, _number(self.old, name))
+        now = _spots(self.new, _number(self.new, new_name or name))
         was = self.ground(was.real, was.imag)
         return bool(min(np.abs(was - way).max() for way in (now, now[::-1])) < 10 * SAME_TRACK_M)
 
     def _middle_km(self, track: str) -> float:
         return sum(km_range(self.old, _number(self.old, track))) / 2
+
+
+def label_of(work: Work[Any]) -> str:
+    return work.name if fold(work.name).startswith(work.kind) else f"{work.kind} {work.name}"
 
 
 def _has(route: Route, track: str) -> bool:

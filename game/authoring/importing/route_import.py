@@ -6,10 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from components.maps import RouteMap
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.importing import input_files, tagged_railway
 from game.authoring.importing.additions import keep_additions
+from game.authoring.importing.as_imported import AS_IMPORTED, format_as_imported, texts_of
+from game.authoring.importing.corrections import keep_corrections, uncorrected
 from game.authoring.importing.downloading import TERRAIN_CREDIT, TERRAIN_TERMS, DownloadedElevation
 from game.authoring.importing.elevation import Elevation
 from game.authoring.importing.height_grids import height_grids
@@ -21,11 +24,13 @@ from game.authoring.importing.imported_files import (
     lay_files,
 )
 from game.authoring.importing.importer import Choices, OpenMap, choose_trace, import_line, open_map
+from game.authoring.importing.old_route import OldRoute, open_old_route
 from game.authoring.importing.origins import origin_of_own
 from game.authoring.importing.osm_import import import_network
 from game.authoring.importing.progress import ImportProgress
 from game.authoring.importing.surroundings.making import import_map
 from game.authoring.importing.surroundings.rivers import with_traced_rivers
+from game.authoring.importing.surroundings.street_track import with_street_track
 from game.authoring.importing.timetable.fleet import stock_fleet
 from game.authoring.importing.timetable.making import add_timetable
 from game.authoring.importing.works import plain_name
@@ -60,7 +65,7 @@ class ImportRequest:
     line: str = ""  # the number or name of the one to take, from a file of lines
     whole: bool = False  # every track of such a file, where it has OpenStreetMap's tags
     download: str = ""  # the address of elevation tiles, if they are wanted
-    replaces: bool = False  # the user's route of this id, whose additions it takes over
+    replaces: bool = False  # the user's route of this id, whose owner's work it takes over
 
     @property
     def has_elevation(self) -> bool:
@@ -80,22 +85,33 @@ def import_route(request: ImportRequest, progress: ImportProgress) -> ImportedRo
         if not request.download
         else DownloadedElevation(request.terrain, request.download, progress)
     )
-    imported = _import_track(request, elevation, progress)
+    made = _track_files(request, elevation, progress)
+    imported = _laid(made, request)
+    if osm_kind(request.file):
+        found = _surroundings(request, imported, elevation, progress)
+        if _settle_street_track(made, found):
+            imported = _laid(made, request)
+        imported.files[request.route_id + route_map.SUFFIX] = route_map.format_map(found)
     if grids := height_grids(imported.route, elevation, progress.alive):
         imported.files[request.route_id + heights_file.SUFFIX] = heights_file.format_heights(grids)
-    if osm_kind(request.file):
-        _add_map(request, imported, elevation, progress)
+    first, old = texts_of(imported.files), open_old_route(imported) if request.replaces else ""
+    if isinstance(old, OldRoute):
+        progress.stage("Keeping what you changed", max(progress.share, 0.87))
+        keep_corrections(imported, old)
+    corrected = texts_of(imported.files)
     add_timetable(imported, request.gtfs, request.date, stock_fleet(), progress)
-    if request.replaces:
+    imported.files[AS_IMPORTED] = format_as_imported(uncorrected(first, corrected, imported))
+    if isinstance(old, OldRoute):
         progress.stage("Keeping what you added", max(progress.share, 0.97))
-        keep_additions(imported)
+        keep_additions(imported, old)
+    imported.notes[:0] = old.notes() if isinstance(old, OldRoute) else [old] * bool(old)
     imported.files[REPORT] = imported.report
     return imported
 
 
-def _add_map(
+def _surroundings(
     request: ImportRequest, imported: ImportedRoute, elevation: Elevation, progress: ImportProgress
-) -> None:
+) -> RouteMap:
     progress.stage("Reading the buildings, roads and water", max(progress.share, 0.8))
     whole = not (request.box or request.between)
     found, notes = import_map(request.file, imported.route, whole, progress.alive)
@@ -107,8 +123,18 @@ def _add_map(
         )
         if found is not mapped:
             notes.insert(0, "The map has no water, so a river was traced under its long bridges.")
-    imported.files[request.route_id + route_map.SUFFIX] = route_map.format_map(found)
     imported.notes += notes
+    return found
+
+
+def _settle_street_track(made: TrackFiles, found: RouteMap) -> bool:
+    """Whether the map's roads changed any track."""
+    network = made.network and with_street_track(made.network, found.ways, made.street_mapped)
+    if not network or network is made.network:
+        return False
+    made.network, made.tables[NETWORK] = network, format_network(network)
+    made.notes.append("Which light track lies in a street was judged from the roads beside it.")
+    return True
 
 
 def read_source_map(request: ImportRequest, progress: ImportProgress) -> MappedRailway | OpenMap:
@@ -158,9 +184,9 @@ def _options_of_one_line(request: ImportRequest) -> list[str]:
     return [option for option, value in given.items() if value]
 
 
-def _import_track(
+def _track_files(
     request: ImportRequest, elevation: Elevation, progress: ImportProgress
-) -> ImportedRoute:
+) -> TrackFiles:
     source, choices = read_source_map(request, progress), request.choices
     if isinstance(source, OpenMap):
         progress.stage("Fitting the curves", 0.3)
@@ -172,21 +198,25 @@ def _import_track(
         made.heading |= {"credit": OSM_CREDIT, "licence": OSM_LICENCE}
     made.heading["name"] = choices.name or made.heading.get("name") or title_from(request.route_id)
     made.heading["description"] = f"Imported from {plain_name(request.file.name)}."
-    content = open_content()
     if where := made.projection:
-        region = load_region(content, where.latitude_deg, where.longitude_deg)
+        region = load_region(open_content(), where.latitude_deg, where.longitude_deg)
         made.heading["signals"] = region.rules.signalling
+    if isinstance(elevation, DownloadedElevation):
+        credits = (made.heading.get("credit"), TERRAIN_CREDIT)
+        made.heading["credit"] = ". ".join(str(credit) for credit in credits if credit)
+        made.notes.append(f"Elevation was downloaded. Its sources and terms: {TERRAIN_TERMS}")
+        if elevation.missing:
+            made.notes.append(f"The service lacks {elevation.missing} of its elevation tiles.")
     progress.stage("Laying the track", 0.7)
+    return made
+
+
+def _laid(made: TrackFiles, request: ImportRequest) -> ImportedRoute:
     imported = lay_files(made, request.route_id, request.file)
-    imported.route = with_placing(content, imported.route)
+    imported.route = with_placing(open_content(), imported.route)
     if request.between:
         start, finish = (_station(imported.route, made.renamed, name) for name in request.between)
         imported.between = start, finish
-    if isinstance(elevation, DownloadedElevation):
-        imported.add_credit(TERRAIN_CREDIT)
-        imported.notes.append(f"Elevation was downloaded. Its sources and terms: {TERRAIN_TERMS}")
-        if elevation.missing:
-            imported.notes.append(f"The service lacks {elevation.missing} of its elevation tiles.")
     return imported
 
 
@@ -216,7 +246,8 @@ def _whole_railway(
         "voltage": round(made.voltage_v),
         "signalling": "mixed",
     }
-    tables = {NETWORK: format_network(replace(made.network, tracks=tracks))}
+    network = replace(made.network, tracks=tracks)
+    tables = {NETWORK: format_network(network)}
     return TrackFiles(
-        made.projection, heading, tables=tables, notes=made.notes, renamed=made.renamed
+        made.projection, heading, [], tables, made.notes, made.renamed, network, made.street_mapped
     )

@@ -15,10 +15,9 @@ from game.authoring.packs.needs import files_needed
 from game.formats.pack_archive import MAX_PACK_BYTES, MAX_PACK_FILES, check_member_name
 from game.formats.pack_manifest import MANIFEST, format_manifest
 from game.formats.text import read_bytes, write_atomic
+from game.formats.zips import add_member
 from game.play.worlds import scratch_world
 from systems.core.entities import resource
-
-FIXED_DATE = (2001, 1, 1, 0, 0, 0)  # so that the same files give the same zip
 
 
 def export_pack(
@@ -36,17 +35,11 @@ def export_pack(
     with zipfile.ZipFile(buffer, "w") as zipped, tempfile.TemporaryDirectory() as scratch:
         for name, path in files.items():
             check_member_name(out, PurePosixPath(name))
-            _add(zipped, name, read_bytes(path, MAX_PACK_BYTES))
+            add_member(zipped, name, read_bytes(path, MAX_PACK_BYTES))
         zipped.extractall(scratch)
         check = partial(problems_of, Path(scratch), Path(), mods=mods, alone=True)
         raise_any(blocking(problems := check()))
         wanted = [mod for mod in loaded if check(without=mod) != problems]
-        _add(zipped, MANIFEST, format_manifest(out.stem, about, wanted).encode())
+        add_member(zipped, MANIFEST, format_manifest(out.stem, about, wanted).encode())
     write_atomic(out, buffer.getvalue())
     return list(files)
-
-
-def _add(zipped: zipfile.ZipFile, name: str, data: bytes) -> None:
-    member = zipfile.ZipInfo(name, FIXED_DATE)
-    member.external_attr = 0o644 << 16
-    zipped.writestr(member, data, zipfile.ZIP_DEFLATED)

@@ -148,9 +148,9 @@ class ImportDialog(Panel):
             answers: Answers = {"Go back": None, "Replace it": again}
             words = (
                 f"There is a route '{request.route_id}' already. If you replace it, your changes"
-                " to its land stay. So do the track, works and activities that you added to an"
-                " import, where they still fit. Changes to the imported track and timetable do not."
-                " Its old files go to the folder 'removed routes'."
+                " to its land stay. So does all that you added to an import or changed in it,"
+                " where that still fits; the report names what does not. The old route is kept"
+                " whole in the folder 'removed routes'."
             )
             self.shell.open(Message(self.shell, "Replace the route?", words, answers))
         else:

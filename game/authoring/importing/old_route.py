@@ -1,0 +1,92 @@
+"""The user's route that an import replaces, and the account of what becomes of their work."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from components.problems import ContentError
+from components.route import Route
+from game.authoring.importing.as_imported import AS_IMPORTED, Texts, read_as_imported
+from game.authoring.importing.imported_files import REPORT, ImportedRoute, own_folder
+from game.authoring.packs.keeping import REMOVED_ROUTES
+from game.content.laying.build import build_route, build_what_fits
+from game.content.routes import ROUTES, route_file
+from game.formats.route_source import RouteSource, read_source
+from game.formats.text import first_few, read_text
+from systems.core.content import child
+from systems.track.earth import projection_of
+
+MOST_KEPT_NAMED, MOST_LOST_NAMED = 12, 200
+WAY_BACK = (
+    f"The old route is whole in the folder '{REMOVED_ROUTES}'."
+    f" To go back to it, put it in '{ROUTES}' in place of this one."
+)
+
+
+@dataclass(eq=False)
+class OldRoute:
+    folder: Path
+    source: RouteSource
+    route: Route
+    as_imported: Texts | None  # None if that is not known
+    kept: list[str] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)
+    renamed: dict[str, str] = field(default_factory=dict)  # stations, by their imported names
+    taken_over: set[str] = field(default_factory=set)  # headings of the `.dat` file, so far
+
+    def text(self, name: str) -> str:
+        """Empty if there is no such file, or it cannot be read."""
+        try:
+            return read_text(path) if (path := child(self.folder, name)) else ""
+        except ContentError:
+            return ""
+
+    def notes(self) -> list[str]:
+        kept = first_few([*dict.fromkeys(self.kept)], MOST_KEPT_NAMED)
+        lost = first_few([*dict.fromkeys(self.lost)], MOST_LOST_NAMED)
+        notes = {
+            f"These no longer fit, and are only in the old route: {lost}.": self.lost,
+            f"The old route's {AS_IMPORTED} is missing or damaged, so any changes that you made"
+            " to its imported track and timetable are only in the old route.": not self.as_imported,
+            f"Your own work is kept: {kept}.": self.kept,
+        }
+        return [*(note for note, holds in notes.items() if holds), WAY_BACK]
+
+
+def open_old_route(imported: ImportedRoute) -> OldRoute | str:
+    """Or else a note of why only its land can be kept; empty if the user has no such route."""
+    if not (folder := own_folder(imported.route.id)):
+        return ""
+
+    def read(name: str) -> str | None:
+        return read_text(path) if (path := child(folder, name)) else None
+
+    why = "was not imported"
+    try:
+        if child(folder, REPORT):
+            source = source_of(imported.route.id, read)
+            route = build_what_fits(source, imported.route.id)[0]
+            if projection_of(route) and projection_of(imported.route):
+                return OldRoute(folder, source, route, read_as_imported(folder))
+            why = "or the new one has no place on Earth"
+    except ContentError:
+        why = "cannot be read"
+    return f"The old route {why}, so only its land is kept. {WAY_BACK}"
+
+
+def source_of(route_id: str, text_of: Callable[[str], str | bytes | None]) -> RouteSource:
+    def read(name: str) -> tuple[str, str] | None:
+        return (text, name) if isinstance(text := text_of(name), str) else None
+
+    return read_source(str(text_of(f"{route_id}.dat") or ""), route_file(route_id), read)
+
+
+def source_with(imported: ImportedRoute, changes: Mapping[str, str]) -> RouteSource:
+    return source_of(imported.route.id, {**imported.files, **changes}.get)
+
+
+def adopt(imported: ImportedRoute, changes: Texts, route: Route | None = None) -> None:
+    """Raises ContentError, and changes nothing, unless the route can be laid with these files."""
+    route = route or build_route(source_with(imported, changes), imported.route.id)
+    imported.files |= changes
+    imported.route = replace(route, placing=imported.route.placing)
