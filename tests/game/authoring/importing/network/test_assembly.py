@@ -183,3 +183,12 @@ def test_an_import_is_driven_from_station_to_station(tmp_path, cli):
     setup = "--route", "sketch", "--train", "railcar", "--from", "Mill", "--to", "West"
     run = json.loads(cli("run", *setup, "--drive", "auto", "--json").stdout)
     assert (run["ended"], run["distance_km"]) == ("arrived", approx(2.5, abs=0.1))
+
+
+def test_two_stations_keep_a_longer_way_between_them_but_no_dead_end():
+    sketch = two_lines().way(1000, 1400 + 40j, 2200 + 900j, 3800 + 900j, 4600 + 40j, 5000)
+    sketch.way(6000, 6400 - 40j, 7200 - 900j, 7800 - 1500j)
+    sketch.node(3000 + 910j, railway="station", name="Round")
+    sketch.node(7500 - 1210j, railway="station", name="Aside")
+    network, _ = laid(sketch, between=("West", "East"))
+    assert {platform.name for platform in network.platforms} == {"West", "Mill", "Round", "East"}
