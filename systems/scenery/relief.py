@@ -12,6 +12,7 @@ from systems.scenery.chords import BRIDGE, OPEN, ROOM_M, STREET, TUNNEL, TrackCh
 from systems.scenery.climate import NO_WATER_M, Climate, Countryside
 from systems.scenery.earthworks import FORMATION_M, STREET_M
 from systems.scenery.heights import measured
+from systems.scenery.mounds import mound_rows, raised_by
 from systems.scenery.noise import Noise, flat_places, mix, ramp
 from systems.scenery.valleys import Valley, carve, valleys_under
 from systems.track.geometry import place_at
@@ -172,17 +173,6 @@ class Relief:
         lifts = [0.0, np.minimum(gap_m - HEADROOM_M, 0.0)]
         lift_m = np.select([form == TUNNEL, form == BRIDGE], lifts, gap_m - left_m)
         return Anchors(points, lift_m, flat, np.where(form == STREET, 3.0, 1.0))
-
-
-def mound_rows(plan: WorldPlan) -> Table:
-    return np.array([(m.x_m, m.y_m, m.radius_m, m.rise_m) for m in plan.mounds])
-
-
-def raised_by(mounds: Table, places: Table, cell_m: float) -> Table | float:
-    return sum(
-        rise_m * ramp(radius_m, 0.0, np.hypot(places[:, 0] - x, places[:, 1] - y))
-        for x, y, radius_m, rise_m in mounds[_touching(mounds, places, cell_m)]
-    )
 
 
 def _touching(circles: Table, places: Table, cell_m: float) -> Table:

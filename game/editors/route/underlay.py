@@ -15,7 +15,8 @@ from game.ui.canvas import MapView
 from game.ui.pen import Pen, vec
 from game.ui.shell import Shell
 from systems.scenery.chords import TrackChords
-from systems.scenery.relief import Relief, mound_rows, raised_by
+from systems.scenery.mounds import mound_rows, raised_by
+from systems.scenery.relief import Relief
 from systems.scenery.waters import coasts_of
 
 if TYPE_CHECKING:
