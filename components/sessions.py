@@ -120,7 +120,7 @@ class SessionFile:
     name: str = ""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Keyframe:
     """The world as a newer release opened it. Its rules may not lead there from the beginning."""
 
@@ -129,7 +129,7 @@ class Keyframe:
     tick: int
 
 
-@dataclass
+@dataclass(frozen=True)
 class Beginning:
     """The world as it was launched. With the `Recording`, it gives any later moment."""
 

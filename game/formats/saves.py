@@ -3,7 +3,7 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from components.problems import ContentError
 from game.formats.migrations import SAVE_VERSION, migrate
 from game.formats.text import read_bytes, write_atomic
 from game.formats.zips import ZIP_DAMAGE, read_member
+from systems.core.entities import WORLD
 from systems.core.snapshot import Snapshot
 
 SAVE_SUFFIX = ".save"
@@ -23,6 +24,9 @@ DAMAGE: tuple[type[Exception], ...] = (
     *ZIP_DAMAGE, ArithmeticError, AttributeError, LookupError, MemoryError, OSError, TypeError,
 )  # fmt: skip
 _HEADER, MAX_HEADER_BYTES = "globalrail-save.json", 65_536
+PIECE_CHARS, PIECE_ITEMS = 65_536, 100  # each is well under a millisecond's work
+RESOURCES_DEPTH = 5  # which reaches the text of a keyframe
+_dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def is_save(path: Path) -> bool:
@@ -34,28 +38,60 @@ def is_save(path: Path) -> bool:
         return False
 
 
-def pack_save(snapshot: Snapshot, header: dict[str, Any]) -> bytes:
-    """`header` holds what is needed before a world exists: its mods, folders and title."""
+def pack_save(
+    snapshot: Snapshot, header: dict[str, Any], pause: Callable[[], None] = lambda: None
+) -> bytes:
+    """`header` holds what is needed before a world exists: its mods, folders and title.
+
+    The snapshot may be a streamed one. `pause` is called between any two small steps.
+    """
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_HEADER, json.dumps({**header, "version": SAVE_VERSION}))
-        with archive.open("world.json", "w") as member:
-            for piece in _json_pieces(snapshot.data):
-                member.write(piece.encode())
+        with io.BufferedWriter(archive.open("world.json", "w"), PIECE_CHARS) as text:  # type: ignore[type-var]
+            for piece in _world_pieces(snapshot.data):
+                pause()
+                text.write(piece.encode())
         for key, array in snapshot.arrays.items():
             with archive.open(f"arrays/{key}.npy", "w") as member:
                 np.save(member, array, allow_pickle=False)
     return packed.getvalue()
 
 
-def _json_pieces(world: dict[str, Any]) -> Iterator[str]:
-    """An entity at a time: one call of `json.dumps` would stop the game's thread throughout."""
-    dumps = json.JSONEncoder(separators=(",", ":")).encode
-    yield dumps({key: part for key, part in world.items() if key != "entities"})[:-1]
-    yield ',"entities":{'
-    for index, (entity, records) in enumerate(world["entities"].items()):
-        yield f"{',' * bool(index)}{dumps(entity)}:{dumps(records)}"
-    yield "}}"
+def _world_pieces(world: dict[str, Any]) -> Iterator[str]:
+    """One call of `json.dumps` would stop the game's thread throughout."""
+    entities = world["entities"]
+    yield '{"entities":{'
+    pairs = entities.items() if isinstance(entities, dict) else entities
+    for index, (entity, records) in enumerate(pairs):
+        yield f"{',' * bool(index)}{_dumps(entity)}:"
+        yield from _pieces(records, RESOURCES_DEPTH if entity == str(WORLD) else 0)
+    yield "}"
+    for key, part in world.items():
+        if key != "entities":
+            yield f",{_dumps(key)}:"
+            yield from _pieces(part, 1)
+    yield "}"
+
+
+def _pieces(value: Any, depth: int) -> Iterator[str]:
+    """A long text or list goes in slices. Others are opened to look for one, to this depth."""
+    is_text = isinstance(value, str)
+    step = PIECE_CHARS if is_text else PIECE_ITEMS
+    if isinstance(value, str | list) and len(value) > step:
+        for at in range(0, len(value), step):
+            piece = _dumps(value[at : at + step])
+            yield piece[:-1] if not at else "," * (not is_text) + piece[1:-1]
+        yield piece[-1]
+    elif depth and value and isinstance(value, list | dict):
+        is_list = isinstance(value, list)
+        yield "[" if is_list else "{"
+        for index, key in enumerate(range(len(value)) if is_list else value):
+            yield "," * bool(index) + ("" if is_list else f"{_dumps(key)}:")
+            yield from _pieces(value[key], depth - 1)
+        yield "]" if is_list else "}"
+    else:
+        yield _dumps(value)
 
 
 def write_save(path: Path, snapshot: Snapshot, header: dict[str, Any]) -> None:

@@ -15,12 +15,6 @@ from systems.core.snapshot import Snapshot, take_snapshot
 MOST_CHECKPOINTS = 24
 
 
-def frozen_snapshot(app: App) -> Snapshot:
-    """A snapshot that shares no array with the world, and so stays as it is."""
-    snapshot = take_snapshot(app)
-    return Snapshot(snapshot.data, {key: array.copy() for key, array in snapshot.arrays.items()})
-
-
 def keep_beginning(app: App) -> None:
     """Replay starts from now. What the player did before is no longer needed."""
     set_resource(Beginning())
@@ -38,8 +32,8 @@ def keep_keyframe(app: App) -> None:
 
 
 def _keyframe(app: App) -> Keyframe:
-    snapshot = frozen_snapshot(app)
-    world = json.dumps(snapshot.data, separators=(",", ":"))
+    snapshot = take_snapshot(app)
+    world = json.dumps(snapshot.data, separators=(",", ":"), check_circular=False)
     return Keyframe(world, snapshot.arrays, resource(Clock).ticks)
 
 

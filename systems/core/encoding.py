@@ -9,6 +9,7 @@ import hashlib
 import importlib
 import json
 import pkgutil
+from collections.abc import Callable
 from enum import Enum, EnumType
 from functools import cache
 from typing import Any
@@ -55,12 +56,21 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:20]
 
 
+def copy_of_array(array: np.ndarray) -> np.ndarray:
+    """A table's rows go as plain bytes, which is several times as fast as by their columns."""
+    if array.dtype.names and not array.dtype.hasobject:
+        return array.view(f"V{array.itemsize}").copy().view(array.dtype)
+    return array.copy()
+
+
 class Encoder:
     def __init__(self, app: App) -> None:
         self.names = {kind: name for name, kind in known_types(app).items()}
         self.shared: dict[str, Any] = {}
         self.arrays: dict[str, np.ndarray] = {}
-        self._seen: dict[int, Any] = {}
+        self.pause: Callable[[], None] = lambda: None  # called before each record
+        self._seen: dict[int, Any] = {}  # by the spec's id
+        self._specs: list[Any] = []  # kept, so that nothing else can come to have that id
         self._records: dict[type, tuple[tuple[str, ...], bool]] = {}  # fields, and if a spec
 
     def encode(self, value: Any) -> Any:
@@ -81,10 +91,7 @@ class Encoder:
         if isinstance(value, np.random.Generator):
             return {"$": "generator", "state": value.bit_generator.state}
         if isinstance(value, np.ndarray):
-            columns = [value[name] for name in value.dtype.names] if value.dtype.names else [value]
-            key = _digest(b"".join([str(value.shape).encode(), *(c.tobytes() for c in columns)]))
-            self.arrays[f"{key}-{value.dtype.char}"] = value.copy()
-            return {"$": "array", "key": f"{key}-{value.dtype.char}"}
+            return self._encode_array(value)
         if kind not in self.names:
             raise TypeError(
                 f"{kind.__name__} cannot be saved; use plain data, or mark it transient"
@@ -96,7 +103,17 @@ class Encoder:
         self._records[kind] = saved_fields(value.__class__), _is_spec(kind)
         return self._encode_record(value)
 
+    def _encode_array(self, value: np.ndarray) -> Any:
+        parts = [str(value.shape).encode()]
+        for column in [value[name] for name in value.dtype.names or ()] or [value]:
+            self.pause()
+            parts.append(column.tobytes())
+        key = f"{_digest(b''.join(parts))}-{value.dtype.char}"
+        self.arrays[key] = copy_of_array(value)
+        return {"$": "array", "key": key}
+
     def _encode_record(self, value: Any) -> Any:
+        self.pause()
         (names, is_spec), record = self._records[type(value)], {}
         for name in names:
             item = getattr(value, name)
@@ -106,6 +123,7 @@ class Encoder:
             return record
         key = _digest(json.dumps(record, sort_keys=True).encode())
         self.shared[key] = record
+        self._specs.append(value)
         self._seen[id(value)] = {"$": "shared", "key": key}
         return self._seen[id(value)]
 

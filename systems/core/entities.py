@@ -6,7 +6,7 @@ one file that reaches into esper, which has no public way to choose an id or kee
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from operator import itemgetter
@@ -123,7 +123,18 @@ def entities_by_kind() -> Mapping[type, object]:
 
 
 def simulation_entities() -> list[int]:
-    return sorted(entity for entity in esper.get_entities() if entity < FIRST_DERIVED)
+    entities, below = esper._entities, next_id()
+    if below < len(entities):  # a city has ten times as many derived ones
+        return [*filter(entities.__contains__, range(below))]
+    return sorted(entity for entity in entities if entity < FIRST_DERIVED)
+
+
+def components_by_kind(entities: list[int]) -> Iterator[tuple[type, list[int], list[Any]]]:
+    """Each kind that some of these entities have, with those entities and their components."""
+    wanted, table_of = set(entities), esper._entities.__getitem__
+    for kind in dict.fromkeys(itertools.chain.from_iterable(map(table_of, entities))):
+        owners = [*(esper._components[kind] & wanted)]
+        yield kind, owners, [*map(itemgetter(kind), map(table_of, owners))]
 
 
 def next_id() -> int:

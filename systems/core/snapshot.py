@@ -6,8 +6,9 @@ One with `transient = True` is left out. Handlers of `Saving` may add more compo
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any
 
 import esper
@@ -17,10 +18,12 @@ from components.columns import Columns
 from components.events import Restored, Saving
 from components.problems import Problem
 from systems.core.app import App
-from systems.core.encoding import Decoder, Encoder, UnknownTypeError
+from systems.core.copying import copies
+from systems.core.encoding import Decoder, Encoder, UnknownTypeError, built_in_types
 from systems.core.entities import (
     FIRST_DERIVED,
     WORLD,
+    components_by_kind,
     create_with_id,
     ensure,
     next_id,
@@ -54,29 +57,72 @@ class DormantStore:
     arrays: dict[str, np.ndarray] = field(default_factory=dict)
 
 
+class WorldCopy:
+    """A world as it is now, at little cost. It can be encoded once: later, and on any thread."""
+
+    def __init__(self, app: App, *, hashed_only: bool = False) -> None:
+        app.activate()
+        app.deliver()
+        self._encoder, self._hashed_only = Encoder(app), hashed_only
+        self._copies: list[tuple[list[int], Iterable[Any]]] = []  # each kind's, with their entities
+        self._records: dict[int, list[Any]] = defaultdict(list)  # those that are encoded already
+        for entity, component in app.trigger(Saving()).components:
+            self._take(type(component), [entity], [component], is_copy=True)
+        self._entities, self._next_id = simulation_entities(), next_id()
+        for kind, entities, components in components_by_kind(self._entities):
+            self._take(kind, entities, components)
+
+    def _take(
+        self, kind: type, entities: list[int], components: list[Any], is_copy: bool = False
+    ) -> None:
+        """A mod's components are encoded at once, since a fault in one is reported to the world."""
+        if built_in_types().get(kind.__name__) is not kind:
+            for entity, component in zip(entities, components, strict=True):
+                self._records[entity] += self._encode_now(entity, component)
+        elif not getattr(kind, "transient", False):
+            if self._hashed_only:
+                telling = [not said for said in map(_says_nothing, components, entities)]
+                entities, components = ([*compress(of, telling)] for of in (entities, components))
+            self._copies.append((entities, components if is_copy else copies(components)))
+
+    def _encode_now(self, entity: int, component: Any) -> list[Any]:
+        if isinstance(component, Dormant):
+            return component.components
+        if isinstance(component, DormantStore):
+            self._encoder.shared.update(component.shared)
+            self._encoder.arrays.update(component.arrays)
+        elif not getattr(component, "transient", False) and not (
+            self._hashed_only and _says_nothing(component, entity)
+        ):
+            return _record_of(self._encoder, component)
+        return []
+
+    def streamed(self, pause: Callable[[], None] = lambda: None) -> Snapshot:
+        """Its `entities` are pairs that are encoded as they are read, which fills in the rest.
+
+        `pause` is called between any two small steps of that work.
+        """
+        encoder = self._encoder
+        encoder.pause = pause
+        data = {"next_id": self._next_id, "entities": self._encode(), "shared": encoder.shared}
+        return Snapshot(data, encoder.arrays)
+
+    def _encode(self) -> Iterator[tuple[str, list[Any]]]:
+        encoder, by_entity = self._encoder, defaultdict(list)
+        for entities, components in self._copies:
+            for entity, component in zip(entities, components, strict=True):
+                encoder.pause()
+                by_entity[entity].append(component)
+        for entity in self._entities:
+            records = [*self._records.get(entity, ()), *map(encoder.encode, by_entity[entity])]
+            yield str(entity), sorted(records, key=lambda r: (r["$"], r.get("key", "")))
+
+
 def take_snapshot(app: App, *, hashed_only: bool = False) -> Snapshot:
-    app.activate()
-    app.deliver()
-    encoder, entities = Encoder(app), {}
-    component: Any
-    more = defaultdict(list)
-    for entity, component in app.trigger(Saving()).components:
-        more[entity].append(component)
-    for entity in simulation_entities():
-        records = []
-        for component in (*esper.components_for_entity(entity), *more.get(entity, ())):
-            if isinstance(component, Dormant):
-                records += component.components
-            elif isinstance(component, DormantStore):
-                encoder.shared.update(component.shared)
-                encoder.arrays.update(component.arrays)
-            elif not getattr(component, "transient", False) and not (
-                hashed_only and _says_nothing(component, entity)
-            ):
-                records += _record_of(encoder, component)
-        entities[str(entity)] = sorted(records, key=lambda r: (r["$"], r.get("key", "")))
-    data = {"next_id": next_id(), "entities": entities, "shared": encoder.shared}
-    return Snapshot(data, encoder.arrays)
+    """It shares nothing with the world that can change."""
+    snapshot = WorldCopy(app, hashed_only=hashed_only).streamed()
+    snapshot.data["entities"] = dict(snapshot.data["entities"])
+    return snapshot
 
 
 def _record_of(encoder: Encoder, component: Any) -> list[Any]:

@@ -12,10 +12,13 @@ INSET_M = 0.01  # from a section's end, to be sure of lying in it
 def as_places(layout: Layout) -> list[tuple[int, object]]:
     """The components that a snapshot holds in place of the numbers, each with its entity."""
     saved: list[tuple[int, object]] = []
+    before = layout.memo.get(("saved goals",), {})  # most are still there the next time
+    known = layout.memo["saved goals",] = {}
     for train, movement in esper.get_component(Movement):
-        held = (layout.sections[number] for number in movement.held)
-        stretches = tuple((float(section.entry), float(section.exit)) for section in held)
-        goals = tuple(_saved_goal(layout, goal) for goal in movement.goals)
+        held = map(layout.sections.__getitem__, movement.held)
+        stretches = tuple([(float(section.entry), float(section.exit)) for section in held])
+        goals = tuple([before.get(goal) or _saved_goal(layout, goal) for goal in movement.goals])
+        known.update(zip(movement.goals, goals, strict=True))
         saved.append((train, SavedAuthority(stretches, goals)))
     if stops := sorted(resource(SignalBox).at_stop):
         saved.append((WORLD, SavedStops(tuple(layout.posts[number].point for number in stops))))

@@ -3,6 +3,7 @@
 import datetime
 import itertools
 import re
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -15,7 +16,7 @@ from components.world import TICK_S, Clock
 from game.content.home import user_folder
 from game.formats.saves import SAVE_SUFFIX, pack_save
 from game.formats.text import write_atomic
-from game.play.keyframes import Checkpoints, frozen_snapshot
+from game.play.keyframes import Checkpoints
 from game.play.saving import save_header
 from game.play.setup import Setup
 from game.screens import previous
@@ -25,11 +26,12 @@ from game.ui.events import Updating
 from game.ui.shell import Shell
 from systems.core.app import App
 from systems.core.entities import resource
-from systems.core.snapshot import Snapshot
+from systems.core.snapshot import WorldCopy
 
 EVERY_S = 120.0  # of the game's time
 LEAST_GAP_S = 15.0  # of real time, however fast the game's runs
-
+PUT_OFF_S = 0.5  # at most, for a frame that has little else to do
+WORKS_S, RESTS_S = 0.001, 0.006  # the writer's turns, so that it takes a seventh of a frame
 
 _RUNNING = re.compile(rf"Autosave( \(game \d+\))?\{SAVE_SUFFIX}")
 
@@ -50,14 +52,15 @@ def _claim(file: Path) -> BaseFileLock | None:
 
 
 class Autosave:
-    """The snapshot is taken between frames. It shares nothing, so a thread can write it."""
+    """The world is copied between frames. A thread encodes and writes the copy, in short turns."""
 
     def __init__(self, shell: Shell) -> None:
         self.shell = shell
         self._game: App | None = None
-        self._saved_tick, self._waited_s = 0, 0.0
+        self._saved_tick, self._waited_s, self._overdue_s = 0, 0.0, 0.0
         self._writer = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
+        self._rests_at_s, self._awaited = 0.0, False
         self._file: Path | None = None
         self._lock: BaseFileLock | None = None
 
@@ -74,18 +77,24 @@ class Autosave:
             self._game, self._saved_tick = app, tick
         self._waited_s += event.dt_s
         due = (tick - self._saved_tick) * TICK_S >= EVERY_S and self._waited_s >= LEAST_GAP_S
-        if due and not self._writing:
+        self._overdue_s = (self._overdue_s + event.dt_s) * due
+        quiet = tick % 5 in (2, 3)  # every fifth tick has the most to do, so its frame is spared
+        if due and (quiet or self._overdue_s > PUT_OFF_S) and not self._writing:
             self._saved_tick, self._waited_s = tick, 0.0
             keep = partial(resource(Checkpoints).keep, tick)
-            self._writing = self._writer.submit(
-                self._write, frozen_snapshot(app), save_header(), keep
-            )
+            self._writing = self._writer.submit(self._write, WorldCopy(app), save_header(), keep)
 
     def _write(
-        self, snapshot: Snapshot, header: dict[str, object], keep: Callable[[bytes], None]
+        self, world: WorldCopy, header: dict[str, object], keep: Callable[[bytes], None]
     ) -> None:
-        keep(packed := pack_save(snapshot, header))
+        keep(packed := pack_save(world.streamed(self._pause), header, self._pause))
         write_atomic(self._own_file(), packed)
+
+    def _pause(self) -> None:
+        """Python runs one thread at a time, so the game gets on only while the writer rests."""
+        if time.perf_counter() > self._rests_at_s and not self._awaited:
+            time.sleep(RESTS_S)
+            self._rests_at_s = time.perf_counter() + WORKS_S
 
     def _own_file(self) -> Path:
         """The first that no running game has, and that no cut-off game has left."""
@@ -100,7 +109,9 @@ class Autosave:
 
     def finish(self) -> None:
         """A drive that was left in good order is The Previous Situation, and needs no other."""
+        self._awaited = True
         wait(filter(None, [self._writing]))
+        self._awaited = False
         if (
             self._file
             and self._game is self.shell.trials.own_game

@@ -1,20 +1,22 @@
+import itertools
 import subprocess
 import sys
 
 import pytest
 
 from components.problems import ContentSwapped
+from components.route import Route
 from components.world import Clock
-from game.formats.saves import pack_save
-from game.play.keyframes import MOST_CHECKPOINTS, Checkpoints, frozen_snapshot
+from game.formats.saves import pack_save, unpack_save
+from game.play.keyframes import MOST_CHECKPOINTS, Checkpoints
 from game.play.launch import launch
 from game.play.replay import Replay
-from game.play.saving import open_save, save_game
+from game.play.saving import open_save, save_game, save_header
 from game.play.setup import Setup
 from game.screens.railway.autosave import EVERY_S, LEAST_GAP_S, Autosave, autosave_file
 from game.ui.events import Updating
 from systems.core.entities import resource
-from systems.core.snapshot import state_hash
+from systems.core.snapshot import Snapshot, WorldCopy, state_hash, take_snapshot
 from tests.support.shells import shell_with
 
 MOVES = [("reverser", 1), ("independent_brake", 0), ("throttle", 1), ("horn", 1), ("throttle", 0.5)]
@@ -32,7 +34,7 @@ def drive(app, after_each=lambda: None):
 
 
 def take_checkpoint(app):
-    packed = pack_save(frozen_snapshot(app), {})
+    packed = pack_save(take_snapshot(app), {})
     resource(Checkpoints).keep(resource(Clock).ticks, packed)
 
 
@@ -143,9 +145,32 @@ def test_the_autosave_is_the_exact_game_and_outlives_a_death_in_the_next_save():
     autosave.update(Updating(LEAST_GAP_S))
     assert not autosave_file().exists()
     resource(Clock).ticks += round(EVERY_S * 20)
-    autosave.update(Updating(0.1))
+    autosave.update(Updating(1.0))
     saved = state_hash(app)
     app.tick(40)  # while it is being written
     autosave.finish()
     assert subprocess.run([sys.executable, "-c", DIES_IN_A_SAVE, autosave_file()]).returncode == 9
     assert state_hash(open_save(autosave_file())) == saved
+
+
+def test_a_copy_that_is_packed_while_the_game_goes_on_holds_its_own_moment(tmp_path):
+    app = launch(Setup(file="morning-express"))
+    drive(app)
+    state, copy, pauses = state_hash(app), WorldCopy(app), itertools.count()
+    resource(Route).segments["limit_mps"][0] = 3.0
+
+    def go_on():
+        if next(pauses) % 100 == 0:
+            app.set("throttle", 1)
+            app.tick(5)
+
+    (tmp_path / "a.save").write_bytes(pack_save(copy.streamed(go_on), save_header(), go_on))
+    assert state_hash(app) != state == state_hash(open_save(tmp_path / "a.save"))
+
+
+def test_long_texts_and_lists_are_packed_in_short_steps():
+    resources = [{"text": 'é"\n😀' * 40_000, "list": [[n, {}] for n in range(30_001)], "no": []}]
+    data = {"entities": {"1": resources, "2": []}, "shared": {}, "next_id": 3}
+    steps = []
+    packed = pack_save(Snapshot(data, {}), {}, lambda: steps.append(1))
+    assert unpack_save(packed, "a")[0].data == data and len(steps) > 300
