@@ -4,7 +4,7 @@ import csv
 import math
 import re
 from collections.abc import Callable, Collection, Sequence
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import TypeVar
 
 import numpy as np
@@ -61,9 +61,13 @@ class ColumnTable:
             raise ContentError(self.file, rows[len(cells)][0], cause) from None
         columns = zip(named, zip_longest(*cells, fillvalue=""), strict=True)
         self._columns = {name: cells[1:] for name, cells in columns if name}
-        if any("," in "".join(cells) for cells in self._columns.values()):
-            every = [*map(str.strip, chain.from_iterable(self._columns.values()))]
-            self._mark = decimal_mark(every)
+        if with_commas := [cells for cells in self._columns.values() if "," in "".join(cells)]:
+            telling = [cell.strip() for cells in with_commas for cell in cells if "," in cell]
+            others = (cell.strip() for cell in chain(*self._columns.values()) if "." in cell)
+            # One with a decimal point says as much as all of them.
+            telling += islice((c for c in others if "," not in c and decimal_mark([c])), 1)
+            self._mark = decimal_mark(telling)
+            every = chain(*self._columns.values())
             if self._separator == ";" and not any(re.search(r"\d\.\d", cell) for cell in every):
                 self._mark = ","
 
