@@ -5,8 +5,10 @@ trip ID TRIP_ID     drives one trip among the others, on full physics, and compa
 cost ID HH:MM       the CPU time to join the day then, and the share of a core that it takes to run
 """
 
+import re
 import sys
 import time
+from collections.abc import Callable
 
 import click
 import esper
@@ -16,11 +18,16 @@ from components.railway import Movement
 from components.scoring import Scorecard
 from components.world import TICK_S, Journal, Outcome, Player
 from game.authoring.importing.timetable.making import timetable_name
+from game.content.home import open_content
+from game.formats.text import read_text
 from game.formats.values import format_time, parse_time
-from game.play.launch import launch
+from game.play.launch import find_start_file, launch
+from game.play.sessions import open_session
 from game.play.setup import Setup
+from game.ui.collecting import built_to_last
 from scripts.prove_timetables import FAULTS, point_mass_line
-from systems.core.entities import resource
+from systems.core.entities import count_of, resource
+from systems.core.snapshot import WorldCopy
 from systems.traffic import services
 from systems.traffic.point_mass import PointMassRailway
 
@@ -28,6 +35,8 @@ LOOKS_EVERY_S = 300.0
 STUCK_S = 1800.0  # others may still run, so one train that stands this long is a deadlock
 WITHIN_S = 180.0
 LONGEST_HOP_S = 600  # a trip that makes no stop for this long is given up
+MOST_OF_A_CORE = 0.25
+_EVERY = re.compile(r"^every = (\d+)$", re.MULTILINE)
 
 
 @click.group(help=__doc__)
@@ -100,19 +109,41 @@ def trip(route: str, trip_id: str) -> None:
 @main.command()
 @click.argument("route")
 @click.argument("clock")
-@click.option("--for", "for_s", default=60.0, metavar="SECONDS")
-def cost(route: str, clock: str, for_s: float) -> None:
+@click.option("--for", "for_s", default=60, metavar="SECONDS")
+@click.option("--trains", default=0, help="Fails unless this many are on the line throughout.")
+@click.option("--double", default=0, metavar="N", help="The first N trains repeat twice as often.")
+def cost(route: str, clock: str, for_s: int, trains: int, double: int) -> None:
     launch(Setup()).tick(20)  # loads the kernels
+    text = read_text(find_start_file(open_content(()), timetable_name(route)))
+    text = text.replace("[session]", f"[session]\nroute = {route}", 1)  # it is not in its folder
+    if double:
+        text = _EVERY.sub(lambda every: f"every = {int(every[1]) / 2:g}", text, count=double)
+        text = re.sub(r"(?m)^forms = .*", "", text)  # its symbols would be of other times
     started = time.process_time()
-    app = launch(Setup(file=timetable_name(route), time_s=parse_time(clock)))
-    joined = time.process_time()
+    with built_to_last():
+        app = open_session(text, Setup(time_s=parse_time(clock)))
+    joined_s = time.process_time() - started
     app.tick(round(10 / TICK_S))
-    settled = time.process_time()
-    app.tick(round(for_s / TICK_S))
+    ticks_s, counts = [], []
+    for _ in range(round(for_s / TICK_S)):
+        ticks_s.append(_cpu_s(app.tick))
+        counts.append(count_of(Movement))
+    copy_s, share = _cpu_s(lambda: WorldCopy(app)), sum(ticks_s) / for_s
+    faults = [notice.text for notice in resource(Journal).notices if notice.kind in FAULTS]
+    ticks_ms = 1000 * np.percentile(ticks_s, (50, 99, 100))
     print(
-        f"{route}: joined in {joined - started:.1f} s; {len(esper.get_component(Movement))} trains"
-        f" take {(time.process_time() - settled) / for_s:.0%} of a core"
+        f"{route}: joined in {joined_s:.1f} s; {min(counts)} to {max(counts)} trains take"
+        f" {share:.1%} of a core; a tick takes {ticks_ms[0]:.1f} ms (median), {ticks_ms[1]:.0f}"
+        f" (99%), {ticks_ms[2]:.0f} (worst), and an autosave's copy {1000 * copy_s:.0f};"
+        f" {'; '.join(faults) or 'no fault'}"
     )
+    sys.exit(bool(faults) or min(counts) < trains or share > MOST_OF_A_CORE)
+
+
+def _cpu_s(work: Callable[[], object]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
 
 
 if __name__ == "__main__":

@@ -38,6 +38,8 @@ END_OF_LINE_M = 200.0
 STALLED_S = 300.0
 AT_EASE_S = 0.5
 AT_EASE_TICKS = round(AT_EASE_S / TICK_S)
+OTHERS_TICKS = 15  # other trains' drivers look this much sooner, between the railway's rounds
+GOLDEN = 0.618034  # its multiples spread evenly over 0 to 1
 _look_ahead = Direct(look_ahead)
 
 
@@ -51,12 +53,14 @@ class Stops(NamedTuple):
 
 class AutomaticDriving(esper.Processor):
     def process(self, tick: Tick) -> None:
+        player = resource(Player).train
         for entity, (driver, train, controls) in by_id(
             esper.get_components(AutoDriver, Train, Controls)
         ):
-            between_looks = tick.count % AT_EASE_TICKS != 0
+            count = tick.count if entity == player else tick.count + OTHERS_TICKS
+            between_looks = count % AT_EASE_TICKS != 0
             if driver.active and train.cab and not (driver.at_ease and between_looks):
-                if entity == resource(Player).train:
+                if entity == player:
                     resource(Scorecard).assisted = True
                 direction = driver.direction * train.heading
                 dt_s = AT_EASE_S if driver.at_ease else tick.dt_s
@@ -64,7 +68,10 @@ class AutomaticDriving(esper.Processor):
                 outlook = ensure(entity, Outlook)
                 outlook.stale_in_s -= dt_s
                 if outlook.stale_in_s <= 0 or outlook.direction != direction:
+                    is_new = not outlook.direction and entity != player
                     vars(outlook).update(vars(look_far(entity, direction, equipment, state)))
+                    if is_new:  # so that trains which start together do not go on looking together
+                        outlook.stale_in_s *= entity * GOLDEN % 1
                 handler = TrainHandler(entity, driver, controls, equipment, state, outlook, dt_s)
                 driver.waited_s += dt_s
                 controls.brake_lapped = controls.bail_off = False
@@ -72,7 +79,7 @@ class AutomaticDriving(esper.Processor):
                 ahead, stops = _look(handler, direction)
                 handler.bend = ahead.bend
                 if not precautions.stops_in_emergency(handler, ahead, stops.danger_m):
-                    _drive(handler, train, ahead, stops, tick)
+                    _drive(handler, train, ahead, stops, count)
                 _sand(handler)
                 clear = ahead.curve_mps > state.speed_mps + 3 and not state.slipping
                 driver.at_ease = not between_looks and (clear or driver.doing == "standing")
@@ -137,7 +144,7 @@ def _look(handler: TrainHandler, direction: int) -> tuple[LineAhead, Stops]:
     return ahead, Stops(min(danger_m, ahead.buffer_m - margins[1]), lap_m, refusal_m)
 
 
-def _drive(handler: TrainHandler, train: Train, ahead: LineAhead, stops: Stops, tick: Tick) -> None:
+def _drive(handler: TrainHandler, train: Train, ahead: LineAhead, stops: Stops, count: int) -> None:
     driver, controls, state = handler.driver, handler.controls, handler.state
     near_m = 1.0 + 0.006 * handler.equipment.length_m
     standing = abs(state.speed_mps) < 0.02
@@ -154,7 +161,7 @@ def _drive(handler: TrainHandler, train: Train, ahead: LineAhead, stops: Stops, 
         return
     if precautions.waits_to_cool(handler):
         return
-    if tick.count % 20 == 0:
+    if count % 20 == 0:
         trigger(PreparingToDrive(handler.train))
     top_mps = handler.equipment.top_speed_mps
     own_mps = top_mps - under_limit_mps(handler.equipment.spec, handler.equipment.length_m)

@@ -7,6 +7,7 @@ import esper
 
 from components.driver import AutoDriver
 from components.traction import TractionCurveSpec
+from components.train import Train
 from components.vehicle import Car, PhysicsSpec
 from systems.core.journal import notify
 from systems.core.models import Cab, SimModel
@@ -14,6 +15,7 @@ from systems.train.effort import rated_force_n, rated_power_w
 from systems.train.formation import km_of
 
 T = TypeVar("T")
+FEW_CARS = 24
 ZERO_SPEED_RELAY_MPS = 0.3  # below this, on-board equipment takes the train to have stopped
 
 
@@ -22,6 +24,11 @@ def cars_with(train: int, kind: type[T]) -> list[tuple[int, T]]:
     found = esper.get_components(kind, Car)
     if not found:
         return []
+    if len(found) > FEW_CARS and esper.entity_exists(train):  # a city's railway has hundreds
+        own = esper.try_component(train, Train)
+        if own and len(own.cars) < len(found):
+            parts = [(car, esper.try_component(car, kind)) for car in sorted(own.cars)]
+            return [(car, part) for car, part in parts if part is not None]
     return sorted([(entity, part) for entity, (part, car) in found if car.train == train])
 
 

@@ -3,6 +3,8 @@
 It works on `Movement`s alone, so it is the same for full trains and for point masses.
 """
 
+from collections.abc import Iterator
+
 from components.railway import CLASSES, CREWS_HOLDS, AspectRules, Goal, Hold, Movement, SignalBox
 from systems.signalling.aspects import warning_m
 from systems.signalling.call_on import may_call_on
@@ -34,9 +36,11 @@ WISH_KEPT_S = 60.0  # a route that the player chose is given up if it is refused
 
 
 class Dispatcher:
-    def __init__(self, layout: Layout, box: SignalBox, rules: AspectRules) -> None:
+    def __init__(
+        self, layout: Layout, box: SignalBox, rules: AspectRules, paths: Paths | None = None
+    ) -> None:
         self.layout, self.box, self.rules = layout, box, rules
-        self.paths = Paths(layout)
+        self.paths = paths or Paths(layout)
         self.safety = Safety(self.paths)
         self.interlocking = Interlocking(layout, box, [])
         self.alone = True  # no more than one train has anywhere to go
@@ -48,6 +52,11 @@ class Dispatcher:
         self.alone = len(movements) < 2 or sum(bool(other.goals) for other in movements) < 2
 
     def dispatch(self, dt_s: float) -> None:
+        for _ in self.dispatch_in_parts(dt_s):
+            pass
+
+    def dispatch_in_parts(self, dt_s: float) -> Iterator[None]:
+        """It yields after each train."""
         self.interlocking.wait_for_points(dt_s)
         running = [m for m in self.interlocking.movements if m.goals or m.asked or m.hold]
         for movement in sorted(running, key=lambda m: (m.priority, -m.waited_s)):
@@ -56,6 +65,7 @@ class Dispatcher:
                 self.interlocking.hurry_points(movement)
             if is_held(self.layout, movement):
                 movement.waited_s += dt_s
+            yield
 
     def serve(self, movement: Movement) -> None:
         crews = movement.hold if movement.hold and movement.hold.reason in CREWS_HOLDS else None

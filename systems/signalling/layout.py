@@ -20,7 +20,7 @@ Mask = frozenset[int]
 Settings = tuple[tuple[int, int], ...]  # junctions, each with a lie
 NOTHING: Mask = frozenset()
 WAYS_TO_A_SECTION = 3  # bounds the blocks from one signal where many junctions have none between
-MOST_MASKS = 20_000
+MOST_MASKS = 5000  # freeing them takes 2 ms of some frame
 
 
 class Link(NamedTuple):

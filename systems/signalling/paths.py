@@ -205,8 +205,10 @@ class Paths:
 
     def stand_of(self, movement: Movement, block: Block | None = None) -> Standing:
         """Where a train will be once it has used its authority, and `block` too if one is given."""
-        if len(self._settled) + len(self._stands) > MOST_CACHED:
+        if len(self._stands) > MOST_CACHED:
             self._forget()
+        elif len(self._settled) > MOST_CACHED // 10:  # these are soon found again among the others
+            self._settled.clear()
         trail = (*movement.held, *block.sections) if block else tuple(movement.held)
         figures, leg = (movement.length_m, movement.leaves), self.leg_of(movement.goals)
         if leg is None:  # parked, and so where it is

@@ -1,6 +1,7 @@
 """Who should wait for whom. This only ever delays a train; `safety` keeps the line alive."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from components.railway import Movement
@@ -38,7 +39,11 @@ class Forecast:
         for section in ahead:
             self._held.setdefault(section, self.end_s)
             self.end_s += running_s(layout, movement, [section])
-        self._beyond = _timeline(paths, movement, paths.stand_of(movement))
+        self._paths = paths
+
+    @cached_property
+    def _beyond(self) -> dict[int, float]:
+        return _timeline(self._paths, self.movement, self._paths.stand_of(self.movement))
 
     def due_in_s(self, sections: Iterable[int]) -> list[float]:
         """At each of these sections that its path takes."""

@@ -3,7 +3,6 @@
 It works on copies, a step at a time, and changes nothing in the world.
 """
 
-import copy
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -71,7 +70,9 @@ class TrainForecast:
             (_duty_of(centre.layout, m, duties.get(m.key)), _copy_of(m), _plans_of(m.key))
             for m in centre.dispatcher.interlocking.movements
         ]
-        return session, replace(copy.deepcopy(centre.dispatcher.box), wishes={}), trains
+        box = centre.dispatcher.box
+        box = replace(box, lie=[*box.lie], wishes={}, moving={**box.moving}, at_stop={*box.at_stop})
+        return session, box, trains
 
     def _run(
         self, centre: SignalCentre, session: Session, box: SignalBox, trains: list[CopiedTrain]
@@ -89,7 +90,7 @@ class TrainForecast:
         railway = PointMassRailway(self._layout, rules, session, self.made_s, chance)
         railway.carry_on_from(box, masses)
         while railway.now_s < self._until_s and own.duty.finished_s is None:
-            railway.step()
+            yield from railway.step_in_parts()
             if railway.report.faults or own not in railway.masses:
                 return
             self._note(railway, own.movement)

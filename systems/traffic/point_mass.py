@@ -4,7 +4,7 @@ A day takes seconds. It proves timetables, and brings one up to the time of the 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,6 +17,7 @@ from systems.performance.train import Performance, likeliest_plan, performance_o
 from systems.signalling.dispatcher import Dispatcher
 from systems.signalling.interlocking import STANDING_MPS, authority_m, distance_to, trim, turn_round
 from systems.signalling.layout import Layout
+from systems.signalling.paths import Paths
 from systems.traffic import services
 from systems.traffic.duties import Crew, goal_in_hand, stopping_room_m, to_mark_m, work
 from systems.traffic.forming import next_duty
@@ -108,14 +109,19 @@ class PointMassRailway:
         now_s: float,
         chance: np.random.Generator,
         draw: Callable[[ConsistSpec], TrainPlan] = lambda consist: likeliest_plan(consist.root),
+        paths: Paths | None = None,
     ) -> None:
-        """`draw` gives a train its cars, in a session where some couple, uncouple or load."""
+        """`draw` gives a train its cars, in a session where some couple, uncouple or load.
+
+        `paths` are those of a dispatcher that is to have the use of what this one finds.
+        """
         listed = (i for service in session.services for i in service.working.instructions)
         shunts = any(i.tag or i.creep_mps for i in listed)
         self._draw = draw if shunts else None
         self._performances: dict[int, Performance] = {}  # by the consist's id
         self.layout, self.session, self.now_s, self.chance = layout, session, now_s, chance
-        self.dispatcher = Dispatcher(layout, SignalBox([0] * len(layout.route.junctions)), rules)
+        box = SignalBox([0] * len(layout.route.junctions))
+        self.dispatcher = Dispatcher(layout, box, rules, paths)
         self.masses: list[PointMass] = []
         self.report = DayReport()
         self._crew, self._moved_s, self._count = _Timekeeper(self), now_s, 0
@@ -142,6 +148,10 @@ class PointMassRailway:
         return self._count
 
     def start_due(self) -> None:
+        for _ in self._starting():
+            pass
+
+    def _starting(self) -> Iterator[None]:
         session, running = self.session, ((d.duty.symbol, d.movement) for d in self.masses)
         services.set_off_triggers(self.layout, session, dict(running), self.now_s, STEP_S)
         for mass in self.masses:
@@ -149,17 +159,25 @@ class PointMassRailway:
                 self._form_next(mass)
         for service in services.due(session, self.now_s):
             self._start(service)
+            yield
 
     def step(self) -> None:
-        self.start_due()
+        for _ in self.step_in_parts():
+            pass
+
+    def step_in_parts(self) -> Iterator[None]:
+        """It yields after each thing that it does for a train: a city's step fills a frame."""
+        yield from self._starting()
         for mass in list(self.masses):
             self._work(mass)
+            yield
         self.dispatcher.take_charge([mass.movement for mass in self.masses])
-        self.dispatcher.dispatch(STEP_S)
+        yield from self.dispatcher.dispatch_in_parts(STEP_S)
         shared = self.dispatcher.interlocking.claims().shared if self._draw else None
         for mass in list(self.masses):
             shares = shared and not shared.isdisjoint(self.layout.mask_of(mass.movement.held))
             self._drive(mass, mass.movement.call_on or bool(shares))
+            yield
         self.now_s += STEP_S
         self._look_for_faults()
 

@@ -26,6 +26,8 @@ from systems.traffic.goals import plan_goals
 from systems.train.formation import length_of, reform
 from systems.train.placing import spawn_train
 
+BUSY = 20  # with more trains on the line than this, one appears in each round
+
 
 class TrainSpawning(RailwaySystem):
     def work(self, centre: SignalCentre, tick: Tick) -> None:
@@ -50,6 +52,8 @@ def start_due_trains(centre: SignalCentre, now_s: float, dt_s: float) -> None:
             if service.working.speed_mps:
                 services.clear_road(centre.dispatcher, service, room)
             spawn_service(centre, service, services.duty_of(service, 0), room)
+            if len(running) > BUSY:
+                return  # many start on the minute, and each takes a part of a frame
 
 
 def _form_next_services(centre: SignalCentre, session: Session, now_s: float) -> None:

@@ -1,11 +1,10 @@
 """Puts a session's trains on the line as it starts, with the earlier ones already under way."""
 
-import math
 from dataclasses import replace
 
 from components.problems import ContentError
 from components.railway import Movement
-from components.sessions import Instruction, Service, Session
+from components.sessions import Service, Session
 from components.world import Clock
 from systems.consist.expansion import plan_consist
 from systems.core.chance import generator
@@ -14,6 +13,7 @@ from systems.signalling.centre import SignalCentre
 from systems.traffic import services
 from systems.traffic.mass_faults import no_room
 from systems.traffic.point_mass import PointMassRailway
+from systems.traffic.skipping import skip_ahead
 from systems.traffic.spawning import spawn_service
 
 LONGEST_LATE_START_S = 6 * 3600.0
@@ -50,7 +50,7 @@ def _catch_up(centre: SignalCentre, session: Session, earlier: list[Service], fi
     """Runs the earlier trains as point masses, until the player's can start too."""
     clock = resource(Clock)
     if len(earlier) > BUSY:
-        _skip_ahead(centre, session, clock.start_s - WARM_UP_S)
+        skip_ahead(centre.dispatcher.paths, session, clock.start_s - WARM_UP_S)
         earlier = services.due(session, clock.start_s)
     timed = [
         service
@@ -66,10 +66,12 @@ def _catch_up(centre: SignalCentre, session: Session, earlier: list[Service], fi
         if not service.working.instructions and not any(service is other for other in timed)
     ]
     trial = replace(session, services=parked + timed)
-    railway = PointMassRailway(
-        centre.layout, centre.dispatcher.rules, trial, first_s, generator("delays"), plan_consist
-    )
+    rules, paths, chance = centre.dispatcher.rules, centre.dispatcher.paths, generator("delays")
+    railway = PointMassRailway(centre.layout, rules, trial, first_s, chance, plan_consist, paths)
+    # Each step looks through the services, and most of a day's are still to come.
+    trial.services = [s for s in trial.services if s.formed_from or (s.due_s or 0) <= clock.start_s]
     railway.run(clock.start_s)
+    trial.services = [s for s in parked + timed if s.symbol not in trial.started]
     railway.now_s = max(railway.now_s, clock.start_s)
     railway.start_due()
     while any(service.symbol == session.player for service in trial.services):
@@ -84,33 +86,6 @@ def _catch_up(centre: SignalCentre, session: Session, earlier: list[Service], fi
     centre.dispatcher.box.lie[:] = railway.dispatcher.box.lie
     for mass in railway.masses:
         spawn_service(centre, mass.service, mass.duty, mass.movement, mass.leading_first())
-
-
-def _skip_ahead(centre: SignalCentre, session: Session, until_s: float) -> None:
-    """Each train that bears on no other starts at the last stop that it should have left."""
-    linked = services.linked_symbols(session.services)
-    for service in services.due(session, until_s):
-        working, listed = service.working, service.working.instructions
-        if service.symbol in linked or working.start_s is None or not working.consist:
-            continue
-        shift_s = (service.due_s or 0.0) - working.start_s  # its random delay too
-        gone = [n for n, i in enumerate(listed) if i.berths and _away_s(i) + shift_s <= until_s]
-        if gone and gone[-1] == len(listed) - 1 - listed[-1].exits:
-            services.note_start(session, service)
-            session.finished.add(service.symbol)
-        elif gone:
-            rest = listed[gone[-1] :]
-            later = replace(
-                working, berths=rest[0].berths, heading=0, instructions=rest, speed_mps=0.0
-            )
-            trial = replace(service, working=later)
-            if any(services.starting_places(centre.layout, trial, working.consist.root.longest_m)):
-                service.working, service.due_s = later, _away_s(rest[0]) + shift_s - rest[0].dwell_s
-
-
-def _away_s(instruction: Instruction) -> float:
-    time_s = instruction.arrive_s if instruction.depart_s is None else instruction.depart_s
-    return math.inf if time_s is None or instruction.verb == "pass" else time_s
 
 
 def _place(centre: SignalCentre, service: Service) -> Movement:

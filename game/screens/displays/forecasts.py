@@ -11,7 +11,7 @@ from systems.core.entities import resource
 from systems.signalling.centre import current_centre
 from systems.traffic.forecast import Passing, TrainForecast
 
-HOLD_S, TIMES_S = 0.008, 0.002  # of work at each asking
+HOLD_S, TIMES_S = 0.004, 0.002  # of work at each asking
 HOLD_KEPT_S, TIMES_KEPT_S = 60.0, 600.0  # of the game's time
 LONGEST_HOLD_S = 2 * 3600.0
 

@@ -53,9 +53,20 @@ def test_a_busy_day_is_taken_up_at_each_trains_last_stop(write):
         f"{DAY}{ME.format('18:01')}[train S]\nconsist = railcar\nstart = 07:00\n"
         f"at = Cedar\n{shuttle}"
         "[train 2A01]\nconsist = railcar\nstart = 17:20\nevery = 1\nuntil = 17:45\nat = Ash\n"
-        "1 = stop at Birch 17:31\n",
+        "1 = stop at Birch 17:21\n",
     )
     assert "2A51" in resource(Session).finished and 8.5 < game.km("S") < 9.8  # just away
+
+
+def test_a_train_long_gone_from_its_last_stop_is_taken_up_on_the_line(write):
+    game = play(
+        write,
+        f"{DAY}{ME.format('18:01')}[train S]\nconsist = railcar\nstart = 12:00\nat = Ash\n"
+        "1 = stop at Ash 12:01\n2 = stop at Damson 23:30\n"
+        "[train 2A01]\nconsist = railcar\nstart = 17:20\nevery = 1\nuntil = 17:45\nat = Ash\n"
+        "1 = stop at Birch 17:21\n",
+    )
+    assert 6 < game.km("S") < 9  # run from noon, it would have left the line by now
 
 
 def test_a_train_that_can_never_start_is_told_of_in_plain_words(write, cli):
