@@ -1,6 +1,6 @@
 """The files that an import makes, and putting them in the user's folder."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from game.formats import heights_file, route_map
 from game.formats.ini import set_value
 from game.formats.network import Network
 from game.formats.route_file import VERSION
-from game.formats.route_source import read_source
+from game.formats.route_source import RouteSource, read_source
 from game.formats.sessions import SESSION_SUFFIX
 from game.formats.text import read_bytes
 from systems.core.content import child
@@ -79,6 +79,15 @@ def _bends(radius_m: object) -> bool:
     return isinstance(radius_m, float) and radius_m < STRAIGHT_M
 
 
+def source_of(route_id: str, text_of: Callable[[str], str | bytes | None]) -> RouteSource:
+    """`text_of` takes the name of a file in the route's folder, which need not be written yet."""
+
+    def read(name: str) -> tuple[str, str] | None:
+        return (text, name) if isinstance(text := text_of(name), str) else None
+
+    return read_source(str(text_of(f"{route_id}.dat") or ""), route_file(route_id), read)
+
+
 def lay_files(made: TrackFiles, route_id: str, source: Path) -> ImportedRoute:
     """Reads the files back as the game will, so that an import that ends is a route that opens."""
     text, heading = "", {"version": VERSION, "name": "", "description": "", **made.heading}
@@ -87,17 +96,14 @@ def lay_files(made: TrackFiles, route_id: str, source: Path) -> ImportedRoute:
         heading["longitude"] = f"{made.projection.longitude_deg:.5f}"
     for key, value in heading.items():
         text = set_value(text, "route", key, str(value)) if value else text
-    text, tables = "\n".join([text, *made.sections]), made.tables
-
-    def read(name: str) -> tuple[str, str] | None:
-        return (tables[name], name) if name in tables else None
-
+    files: dict[str, str | bytes] = {**made.tables}
+    files[f"{route_id}.dat"] = "\n".join([text, *made.sections])
     try:
-        route = build_route(read_source(text, route_file(route_id), read), route_id)
+        route = build_route(source_of(route_id, files.get), route_id)
     except ContentError as error:
         cause = f"cannot be made into a route: {error.problems[0].cause}"
         raise ContentError(source, 0, cause) from None
-    return ImportedRoute({**tables, f"{route_id}.dat": text}, route, made.notes)
+    return ImportedRoute(files, route, made.notes)
 
 
 def own_folder(route_id: str) -> Path | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from components.problems import ContentError
 from components.route import Platform, Route
-from game.authoring.importing.imported_files import NETWORK, ImportedRoute
+from game.authoring.importing.imported_files import NETWORK, ImportedRoute, source_of
 from game.authoring.importing.progress import ImportProgress
 from game.authoring.importing.timetable.chaining import Chaining
 from game.authoring.importing.timetable.clockface import Clockface
@@ -23,13 +23,11 @@ from game.authoring.importing.timetable.writing import session_text
 from game.authoring.importing.works import plain_name
 from game.content.home import open_content
 from game.content.laying.build import build_route
-from game.content.routes import route_file
 from game.content.signal_systems import shown_speeds
 from game.formats.gtfs import read_feed
 from game.formats.ini import MAX_INI_BYTES, MAX_INI_LINES
 from game.formats.network_file import parse_network
 from game.formats.network_writing import format_network
-from game.formats.route_source import read_source
 from game.formats.sessions import MOST_SERVICES, SESSION_SUFFIX
 from systems.signalling.sectioning import make_layout
 from systems.track.earth import projection_of
@@ -137,11 +135,7 @@ def _add_platforms(imported: ImportedRoute, platforms: list[Platform]) -> None:
             f"from = {p.from_km:.3f}\nto = {p.to_km:.3f}\n"
             for p in platforms
         )
-
-    def read(table: str) -> tuple[str, str] | None:
-        return (str(files[table]), table) if table in files else None
-
-    source = read_source(str(files[name]), route_file(route.id), read)
+    source = source_of(route.id, files.get)
     imported.route = replace(build_route(source, route.id), placing=route.placing)
     count = f"{len(platforms):,} platform{'s' * (len(platforms) != 1)}"
     imported.notes.append(f"The feed has stops where the map has none: {count} supplied.")
