@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from components.railway import AspectRules, Movement
+from components.signal_systems import shown_as
 from components.signals import AspectSpec
 from systems.signalling.layout import Layout, SignalPost
 
@@ -82,7 +83,7 @@ def with_speeds(
             block = tuple(onward[: onward.index(one.leads_to) + 1])
             own_mps, points_m = through_points(layout, block)
         if steps_mps and own_mps < math.inf:
-            own_mps = next((step for step in steps_mps if step <= own_mps + 0.1), steps_mps[-1])
+            own_mps = shown_as(own_mps, steps_mps)
         done.append(
             one._replace(
                 speed_mps=own_mps, points_m=points_m, next_mps=next_mps, junction_in=junction_in
