@@ -11,10 +11,10 @@ from typing import Any
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.importing.as_imported import Texts, texts_of
-from game.authoring.importing.imported_files import NETWORK, ImportedRoute
+from game.authoring.importing.imported_files import NETWORK, ImportedRoute, source_of
 from game.authoring.importing.moved_works import MAIN, WorkMover, label_of
 from game.authoring.importing.network_corrections import NetworkCorrections
-from game.authoring.importing.old_route import OldRoute, adopt, source_of, source_with
+from game.authoring.importing.old_route import OldRoute, adopt, source_with
 from game.authoring.importing.track_corrections import origins_of
 from game.authoring.ini import with_keys
 from game.content.home import open_content

@@ -1,17 +1,17 @@
 """The user's route that an import replaces, and the account of what becomes of their work."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.importing.as_imported import AS_IMPORTED, Texts, read_as_imported
-from game.authoring.importing.imported_files import REPORT, ImportedRoute, own_folder
+from game.authoring.importing.imported_files import REPORT, ImportedRoute, own_folder, source_of
 from game.authoring.packs.keeping import REMOVED_ROUTES
 from game.content.laying.build import build_route, build_what_fits
-from game.content.routes import ROUTES, route_file
-from game.formats.route_source import RouteSource, read_source
+from game.content.routes import ROUTES
+from game.formats.route_source import RouteSource
 from game.formats.text import first_few, read_text
 from systems.core.content import child
 from systems.track.earth import projection_of
@@ -72,13 +72,6 @@ def open_old_route(imported: ImportedRoute) -> OldRoute | str:
     except ContentError:
         why = "cannot be read"
     return f"The old route {why}, so only its land is kept. {WAY_BACK}"
-
-
-def source_of(route_id: str, text_of: Callable[[str], str | bytes | None]) -> RouteSource:
-    def read(name: str) -> tuple[str, str] | None:
-        return (text, name) if isinstance(text := text_of(name), str) else None
-
-    return read_source(str(text_of(f"{route_id}.dat") or ""), route_file(route_id), read)
 
 
 def source_with(imported: ImportedRoute, changes: Mapping[str, str]) -> RouteSource:
