@@ -12,7 +12,8 @@ from imgui_bundle import imgui
 
 MAKING_S = 0.02
 KEPT_IMAGES = 400
-_OVER = *moderngl.DEFAULT_BLENDING, moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA  # premultiplies
+_BEHIND = moderngl.ONE_MINUS_SRC_ALPHA
+_OVER = moderngl.SRC_ALPHA, _BEHIND, moderngl.ONE, _BEHIND  # on a clear layer, it premultiplies
 _VERTEX = """#version 330 core
 uniform vec2 size;
 in vec2 position;

@@ -58,6 +58,7 @@ class CabOverlay(esper.Processor):
         self._drops: tuple[Any, Any] = (None, None)  # buffer and vertex array
         self._corners = 0  # how many of them are in use
         self._drops_seen: object = ()
+        self._rehearsed = False
 
     def reload_shaders(self, change: AssetChanged) -> None:
         if change.name.startswith(f"{SHADERS}/"):
@@ -130,7 +131,7 @@ class CabOverlay(esper.Processor):
             self._set_up_picture(stage, stage.picture, context)
         buffer = context.buffer(reserve=MOST_DROPS * 6 * 16, dynamic=True)
         self._drops = buffer, context.vertex_array(self._programs["drop"], buffer, "drop")
-        self._programs["drop"]["canvas"].value = stage.size
+        self._programs["drop"]["canvas"].value, self._rehearsed = stage.size, False
         self._revision, self._light, self._drops_seen = stage.revision, None, ()
 
     def _set_up_room(self, room: Room) -> None:
@@ -190,6 +191,10 @@ class CabOverlay(esper.Processor):
             buffer.write(corners.tobytes())
         if self._corners:
             drops.render(vertices=self._corners)
+        elif not self._rehearsed:  # one of no size, so that the first rain need not compile it
+            buffer.write(bytes(3 * 16))
+            drops.render(vertices=3)
+        self._rehearsed = True
 
     def _draw_arms(self) -> None:
         for wiper, arm in zip(self.windscreen.wipers, self._arms, strict=True):

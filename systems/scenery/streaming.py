@@ -36,7 +36,7 @@ from systems.scenery.track_changes import TrackChange
 
 SOURCE = "scenery"
 LOOK_AGAIN_M = GLANCE_M
-MANY_GAPS = 6  # tiles that are missing from the picture
+MANY_GAPS = 14  # tiles missing from the picture: more than a curve brings, fewer than a look aside
 MARGIN_M = 2 * GLANCE_M + LOOK_AGAIN_M  # how stale a tile's range may be
 SPILL_M = 110.0  # what is built along a tile's track may stand this far outside it
 AHEAD_M = 150.0  # tiles are begun this much before they can be seen
