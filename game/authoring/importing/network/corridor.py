@@ -10,6 +10,7 @@ from game.authoring.importing.network.splines import Spots
 
 BESIDE_M, BEYOND_M = 250.0, 900.0  # kept each side of the way, and round each of its ends
 STATION_M = 200.0
+GAP_M = 1000.0  # less track than this is not cut off: it may join two of the ways
 DETOUR, DETOUR_M = 1.5, 1000.0  # another way may be so many times the shortest, and so much more
 OWN_M = 500.0  # and must be the best way along this much: more than a terminus's turning loop
 
@@ -30,7 +31,7 @@ class WaysFrom(NamedTuple):
 def keep_between(graph: TrackGraph, start: Spots, finish: Spots) -> bool:
     """Each end is any of some points. False, with nothing changed, if no track joins them."""
     from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
+    from scipy.sparse.csgraph import connected_components, dijkstra
     from scipy.spatial import KDTree
 
     at, pairs = np.array(graph.at), graph.pairs()
@@ -59,7 +60,11 @@ def keep_between(graph: TrackGraph, start: Spots, finish: Spots) -> bool:
     line = np.concatenate([_every_50_m(at[way]) for way in (path, *others)])
     near = KDTree(np.c_[line.real, line.imag]).query(np.c_[at.real, at.imag])[0] < BESIDE_M
     near |= np.abs(at[:, None] - at[[path[0], path[-1]]]).min(axis=1) < BEYOND_M
-    for one, other in pairs[~near[pairs].any(axis=1)].tolist():
+    outside = ~near[pairs].any(axis=1)
+    beyond = csr_array((np.abs(legs[outside]), pairs[outside].T), matrix.shape)
+    pieces = connected_components(beyond, directed=False)[1][pairs[:, 0]]
+    is_long = np.bincount(pieces, np.abs(legs) * outside)[pieces] > GAP_M
+    for one, other in pairs[outside & is_long].tolist():
         graph.part(one, other)
     parts = graph.parts()
     for one, other in pairs[parts[pairs[:, 0]] != parts[path[0]]].tolist():
