@@ -24,7 +24,7 @@ from game.formats.values import format_time, parse_time
 from game.play.launch import find_start_file, launch
 from game.play.sessions import open_session
 from game.play.setup import Setup
-from game.ui.collecting import built_to_last
+from game.ui.collecting import built_to_last, put_off_collecting
 from scripts.prove_timetables import FAULTS, point_mass_line
 from systems.core.entities import count_of, resource
 from systems.core.snapshot import WorldCopy
@@ -123,12 +123,15 @@ def cost(route: str, clock: str, for_s: int, trains: int, double: int) -> None:
     with built_to_last():
         app = open_session(text, Setup(time_s=parse_time(clock)))
     joined_s = time.process_time() - started
+    put_off_collecting(True)  # as the window does
     app.tick(round(10 / TICK_S))
-    ticks_s, counts = [], []
-    for _ in range(round(for_s / TICK_S)):
+    ticks_s, copies_s, counts = [], [], []
+    for tick in range(round(for_s / TICK_S)):
+        if tick % 200 == 0:
+            copies_s.append(_cpu_s(lambda: WorldCopy(app)))
         ticks_s.append(_cpu_s(app.tick))
         counts.append(count_of(Movement))
-    copy_s, share = _cpu_s(lambda: WorldCopy(app)), sum(ticks_s) / for_s
+    copy_s, share = np.median(copies_s), sum(ticks_s) / for_s
     faults = [notice.text for notice in resource(Journal).notices if notice.kind in FAULTS]
     ticks_ms = 1000 * np.percentile(ticks_s, (50, 99, 100))
     print(

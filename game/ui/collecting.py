@@ -4,6 +4,14 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+# Collections of the young, to each of everything. That one takes 20 ms in a city.
+USUAL_SPACING, DRIVING_SPACING = gc.get_threshold()[2], 2000
+
+
+def put_off_collecting(driving: bool) -> None:
+    """A full collection waits for a pause, or else for some hours."""
+    gc.set_threshold(*gc.get_threshold()[:2], DRIVING_SPACING if driving else USUAL_SPACING)
+
 
 def collect_now() -> None:
     """Frees what earlier games left, and spares later collections from walking the rest."""

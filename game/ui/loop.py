@@ -10,7 +10,7 @@ from imgui_bundle import imgui
 
 from components.view import Canvas
 from game.ui import theme
-from game.ui.collecting import built_to_last
+from game.ui.collecting import built_to_last, put_off_collecting
 from game.ui.events import DrawingOverlay, DrawingStatus, FileDropped, ReadingInput, Updating
 from game.ui.frame_limiter import FrameLimiter, rate_beside_vsync
 from game.ui.panels import Panel
@@ -90,6 +90,7 @@ class Loop:
         With `finish` it waits for the graphics card, so that the frame's whole cost is known.
         """
         shell = self.shell
+        put_off_collecting(shell.game.driving and not shell.game.pacer.paused)
         free_dropped(shell.context)
         self._run_jobs()
         now = time.perf_counter()

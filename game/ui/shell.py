@@ -9,6 +9,7 @@ from components.problems import ContentError
 from game.ui import theme
 from game.ui.auto_quality import AutoQuality
 from game.ui.cards import Cards
+from game.ui.collecting import put_off_collecting
 from game.ui.compiling import BackgroundCompile
 from game.ui.content_library import ContentLibrary
 from game.ui.dialogs import Unsaved
@@ -97,6 +98,7 @@ class Shell(EventBus):
         self.activate()
 
     def close(self) -> None:
+        put_off_collecting(False)
         self.compiling.stop()
         self.trigger(Quitting())
         self.trials.end()

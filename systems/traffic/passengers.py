@@ -107,6 +107,8 @@ def still_needs_s(call: PlatformCall) -> float:
 
 def _seat(cars: list[int], count: int) -> None:
     """Each boards the emptiest car or, if `count` is negative, leaves the fullest."""
+    if not count:
+        return
     aboard, way = {car: _aboard(car) for car in cars}, 1 if count > 0 else -1
     places, moved = {car: max(places_in(car), 1) for car in cars}, dict.fromkeys(cars, 0)
     for _ in range(abs(count)):
