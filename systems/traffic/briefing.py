@@ -17,7 +17,8 @@ from systems.signalling.railway_system import RailwaySystem
 from systems.traffic.duties import goal_in_hand, stopping_room_m, to_mark_m
 from systems.traffic.goals import is_turning
 from systems.traffic.loading import to_plant_m
-from systems.train.formation import odometer_of
+from systems.train.formation import end_of, odometer_of
+from systems.train.wreckage import wreck_ahead_m
 
 COUPLING_MPS = 0.9
 COUPLING_FROM_M = 12.0
@@ -42,6 +43,7 @@ def brief_drivers(centre: SignalCentre) -> None:
         stops = {
             "signals": _at_signal(centre, movement, claims, driver.active),
             "overlap": _at_overlap(centre, movement, claims),
+            "wreck": _at_wreck(centre, movement),
             "duty": _at_mark(centre, movement, duty),
             PLANT: _at_plant(centre, movement, duty),
         }
@@ -60,6 +62,15 @@ def _at_overlap(centre: SignalCentre, movement: Movement, claims: Claims) -> tup
     if not claims.held.isdisjoint(centre.layout.sections[movement.held[-1]].overlap):
         return authority_m(centre.layout, movement) - WARNED_M, WARNED_MPS
     return math.inf, 0.0
+
+
+def _at_wreck(centre: SignalCentre, movement: Movement) -> tuple[float, float]:
+    """One that falls in the section that a train is already in, where no signal can stop it."""
+    if (section := movement.held[movement.head]) not in centre.dispatcher.interlocking.blocked:
+        return math.inf, 0.0
+    front = end_of(movement.key, -1 if movement.setting_back else 1)
+    ahead_m = wreck_ahead_m(front, centre.layout.sections[section].length_m)
+    return ahead_m - stopping_room_m(centre.layout, movement), 0.0
 
 
 def _at_signal(

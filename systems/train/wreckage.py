@@ -15,7 +15,7 @@ from systems.core.app import App
 from systems.core.entities import by_id, resource
 from systems.core.phases import Phase, Tick
 from systems.track.fouling import HEADROOM_M, PARALLEL_CLEARANCE_M
-from systems.track.geometry import pose, poses_at
+from systems.track.geometry import path_ahead, pose, poses_at
 from systems.train.collision import SETTLED_MPS, WIDTH_M, Outline, bear_on, collide, outline_of
 from systems.train.formation import place_of, table
 from systems.train.wrecks import WRECK_SHIFT_M, fall_of
@@ -61,6 +61,16 @@ def blocked_places() -> list[Place]:
             & (abs(poses[:, 2] - _height_m(car)) < HEADROOM_M)
         )
     return [*map(Place, indexes[blocked].tolist(), offsets_m[blocked].tolist())]
+
+
+def wreck_ahead_m(front: Place, reach_m: float) -> float:
+    """To where a wreck lies across the path from a place; infinite if none does."""
+    if not (places := blocked_places()):
+        return math.inf
+    path = path_ahead(front, reach_m).by_segment()
+    on_path = ((path[place.segment], place) for place in places if place.segment in path)
+    distances_m = (start_m + way * place.offset_m for (start_m, way), place in on_path)
+    return min((far_m for far_m in distances_m if 0 <= far_m <= reach_m), default=math.inf)
 
 
 class StrikingWrecks(esper.Processor):

@@ -67,7 +67,7 @@ class CloseUp:
         for near_m, far_m in one.cars:
             if near_m < self.reach_m * 0.98:
                 self._car(self._x(near_m), self._x(far_m), theme.INFO)
-        if one.kind == "buffer":
+        if one.kind in ("buffer", "wreck"):
             sketch.box((x, _ROOF + 0.4, x + 0.3, _RAIL), theme.DANGER)
         elif one.kind == "mark" and one.name.startswith(BOARD):
             draw_board(sketch, x, _ROOF - 1.1, _RAIL, one.name)

@@ -1,4 +1,4 @@
-"""What a train must stop for: cars, a buffer stop, a signal at stop, or its mark."""
+"""What a train must stop for: cars, a wreck, a buffer stop, a signal at stop, or its mark."""
 
 from typing import NamedTuple
 
@@ -11,11 +11,12 @@ from systems.track.geometry import path_ahead
 from systems.traffic.railway_view import stops_along
 from systems.train.formation import end_of
 from systems.train.placing import cars_along
+from systems.train.wreckage import wreck_ahead_m
 
 
 class Obstruction(NamedTuple):
     distance_m: float
-    kind: str  # cars, buffer, signal or mark
+    kind: str  # cars, wreck, buffer, signal or mark
     name: str  # as it is called
     cars: tuple[tuple[float, float], ...] = ()  # the distances to each one's ends
 
@@ -29,6 +30,8 @@ def obstructions(train: int, end: int, reach_m: float) -> list[Obstruction]:
     for other, cars in by_train.items():
         name = esper.component_for_entity(other, Train).name
         found.append(Obstruction(max(0.0, cars[0][0]), "cars", name, tuple(cars)))
+    if (wreck_m := wreck_ahead_m(front, reach_m)) <= reach_m:
+        found.append(Obstruction(wreck_m, "wreck", "Wreck"))
     if path.edges_m[-1] < reach_m:
         found.append(Obstruction(max(0.0, float(path.edges_m[-1])), "buffer", "Buffer stop"))
     for distance_m, signal in signals_ahead(train, reach_m, end):

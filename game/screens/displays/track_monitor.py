@@ -79,14 +79,14 @@ def draw_monitor(sketch: Sketch, train: int, units: Units) -> None:
         events.append((distance_m, words, colour if signal.proceed else theme.DANGER))
     for one in found:
         x = _x(one.distance_m)
-        if one.kind == "buffer":
+        if one.kind in ("buffer", "wreck"):
             sketch.box((x - 0.08, _LIMITS[0], x + 0.08, _FLOOR), theme.DANGER)
         elif one.kind == "cars":
             right = max(_x(min(one.cars[-1][1], REACH_M)), x + 0.25)
             sketch.box((x, _LIMITS[1] + 0.15, right, _LIMITS[1] + 0.65), theme.INFO, 1, 0.1)
         if is_board := one.kind == "mark" and one.name.startswith(BOARD):
             draw_board(sketch, x, _LIMITS[1] - 0.75, _LIMITS[1] + 0.65, one.name)
-        if is_board or one.kind in ("buffer", "cars"):
+        if is_board or one.kind in ("buffer", "cars", "wreck"):
             events.append(_event_of(one))
     _headline(sketch, profile, events, units)
 

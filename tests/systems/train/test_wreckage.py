@@ -5,6 +5,7 @@ from components.motion import Wreck
 from components.railway import Movement
 from components.train import Train
 from components.world import Outcome
+from game.screens.displays.obstructions import obstructions
 from systems.core.entities import resource
 from systems.signalling.lookout import signals_ahead
 from systems.train.formation import km_of, speed_of
@@ -63,3 +64,16 @@ def test_the_signal_before_a_wreck_goes_to_stop_until_it_is_cleared(write):
     assert not signal.proceed and "wreck" in esper.component_for_entity(train, Movement).why
     esper.remove_component(car, Wreck)
     assert game.run(5) and signal.proceed
+
+
+def test_a_wreck_in_a_trains_own_section_is_shown_and_stopped_short_of(write):
+    game = play(
+        write,
+        "player = A\n[train A]\nconsist = light-engine\nat = km 3.3\nheading = up\n"
+        "1 = go to km 5 on main\n[train B]\nconsist = light-engine\nat = km 3.5 on Birch\n",
+    )
+    overturn(game.train("B"), RIGHT)
+    game.run(3).set(auto_drive=1).run(80)
+    first = obstructions(game.train("A"), 1, 2000)[0]
+    assert first.kind == "wreck" and 5 < first.distance_m < 50
+    assert game.kmh("A") == 0 and not resource(Outcome).ended
