@@ -9,9 +9,11 @@ from components.world import Origin, Player
 from game.authoring.draft import Draft, recoverable
 from game.authoring.rail_yard import file_for_train
 from game.content.home import user_folder
+from game.formats.consists.finding import CON, CONSIST, TRAIN
 from game.formats.file_names import legal_name
 from game.formats.saves import SAVE_SUFFIX
 from game.play.saving import drive_and_time, save_game, save_situation
+from game.play.setup import Setup
 from game.screens import previous, start
 from game.screens.loading import LoadDialog, open_file
 from game.ui import theme
@@ -26,6 +28,7 @@ from systems.core.entities import resource
 
 Writer = Callable[[App, Path], None]
 STARTING_FILES = (SAVE_SUFFIX, ".txt", ".activity")
+TRAIN_FILES = (CONSIST, TRAIN, CON, ".eng")
 
 
 def _write(shell: Shell, writer: Writer, path: Path) -> None:
@@ -64,6 +67,9 @@ def _start_sim(shell: Shell) -> None:
 
 
 def _dropped(shell: Shell, path: Path) -> bool:
+    if path.suffix.lower() in TRAIN_FILES and shell.game.is_free():
+        shell.game.start(Setup(train=str(path)))
+        return True
     if path.suffix.lower() in STARTING_FILES:
         open_file(shell, path)
     return path.suffix.lower() in STARTING_FILES

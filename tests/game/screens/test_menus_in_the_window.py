@@ -4,9 +4,10 @@ import esper
 
 from components.motion import Motion
 from components.view import Camera
-from components.world import Outcome, Weather
+from components.world import Origin, Outcome, Weather
 from game.play.setup import Setup
 from scripts.window.probes import app, leading_car, pacer, panels
+from systems.core.content import STOCK
 from systems.core.entities import resource
 from systems.train.wrecks import derail
 
@@ -141,6 +142,11 @@ def test_a_dropped_file_that_has_gone_is_refused(game):
     game.drop(game.home / "saves" / "absent.save")
     game.see("no such situation")
     game.key("Return")
+
+
+def test_a_dropped_train_is_driven(game):
+    game.drop(STOCK / "rail yard" / "shunter.consist-or")
+    game.wait(lambda: "shunter" in resource(Origin).train)
 
 
 def test_help_has_the_keys_and_the_manual(game):
