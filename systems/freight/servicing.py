@@ -60,12 +60,15 @@ def servicing_points() -> list[tuple[Trackside, FuelPointSpec | WaterPointSpec]]
     return [(thing, spec) for _, (thing, spec) in by_id(found)]
 
 
+def _being_filled(train: int) -> list[tuple[int, Servicing]]:
+    return [found for found in esper.get_component(Servicing) if train_of(found[0]) == train]
+
+
 def servicing_left_s(train: int) -> float:
     """Until a train's engines are full; 0 if none is being filled."""
     times_s = [
         servicing.takes_s * (1 - getattr(part, name) / most)
-        for car, servicing in esper.get_component(Servicing)
-        if train_of(car) == train
+        for car, servicing in _being_filled(train)
         for supply, part, name, most in _stores(car)
         if most and supply in servicing.supplies
     ]
@@ -83,7 +86,11 @@ def refuel() -> None:
     needs = carried - {"sand"} or carried
     points = [row for row in servicing_points() if needs.intersection(GIVES[type(row[1])])]
     begun = [name for thing, spec in points for name in _begin(thing, spec, cars)]
-    if begun:
+    if begun and all(_fill(car, had.supplies, 0.0) for car, had in _being_filled(train)):
+        for car, _ in _being_filled(train):
+            esper.remove_component(car, Servicing)
+        notify("supplies", "The train is full already", train)
+    elif begun:
         count = f"{len(begun)} car{'s' * (len(begun) > 1)}"
         notify("supplies", f"Filling {count} at {begun[0]}: keep the train still", train)
     elif not points or is_exhausted(train):

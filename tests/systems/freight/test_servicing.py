@@ -48,3 +48,10 @@ def test_a_diesel_refuels_anywhere_on_a_route_that_has_only_water(write):
     game, engine, sander = half_empty(write, 1.0, "[water Column]\nkm = 0.5\n")
     game.app.do("refuel")
     assert engine.fuel_m3 == engine.tank_m3 and sander.sand_kg > 0
+
+
+def test_a_full_engine_is_told_so_and_not_kept_waiting(write):
+    game, engine, sander = half_empty(write, 0.52)
+    engine.fuel_m3, sander.sand_kg = engine.tank_m3, 1e6
+    game.app.do("refuel")
+    assert game.run(2).notices("supplies") == ["The train is full already"]
