@@ -11,7 +11,7 @@ from components.train import Train
 from components.vehicle import Car, CarPlan, Load
 from components.world import Player
 from game.screens.named_places import ground_of, post_of
-from game.screens.shunting.strip import COUPLING_EM, ROWS_SHOWN, lay_out
+from game.screens.shunting.strip import COUPLING_EM, ROWS_SHOWN, SCROLL_BAR_EM, lay_out
 from game.ui import car_pictures, theme, widgets
 from game.ui.card_panel import CardPanel
 from game.ui.theme import em
@@ -32,7 +32,7 @@ WALK_M = 3000.0
 class ShuntingPanel(CardPanel):
     title = "Shunting"
     size = (46, 17.2)
-    shapes = (size, (30, 18), (18, 25))
+    shapes = (size, (30, 18), (18, 26), (18, 24))
     anchor = (0.5, 1.0)
     needs_game = takes_escape = True
 
@@ -77,7 +77,8 @@ class ShuntingPanel(CardPanel):
         px_per_m, rows = em(strip.em_per_m), strip.slots[-1].row + 1
         pitch = car_pictures.TALL_M * px_per_m + em(2.4)
         flags = 0 if _is_narrow() else imgui.WindowFlags_.horizontal_scrollbar
-        imgui.begin_child("cars", (0, pitch * min(rows, ROWS_SHOWN) + em(0.8)), 0, flags)
+        height = pitch * min(rows, ROWS_SHOWN) + (1 if _is_narrow() else em(SCROLL_BAR_EM))
+        imgui.begin_child("cars", (0, height), 0, flags)
         if imgui.is_window_hovered() and rows == 1:
             imgui.set_scroll_x(imgui.get_scroll_x() - imgui.get_io().mouse_wheel * em(12))
         origin = imgui.get_cursor_screen_pos()
