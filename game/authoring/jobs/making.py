@@ -41,6 +41,7 @@ PLANNERS = {
 }
 FUSSY_TRIES, MOST_TRIES = 40, 160
 NEAR_ENOUGH = 1.35  # times the length that is wanted, or a share as much less
+FAIR_FOR_ANY_KIND = 2.0  # further out than this, the other kinds are tried too
 _SEED = re.compile(rf"-(?:{'|'.join(JOB_KINDS)})-(\d{{1,8}})-")
 
 
@@ -48,6 +49,7 @@ _SEED = re.compile(rf"-(?:{'|'.join(JOB_KINDS)})-(\d{{1,8}})-")
 class MadeJob:
     request: JobRequest  # with its kind, and the route's id
     text: str
+    miss: float = 1.0  # how many times longer, or shorter, it is than was wanted
 
 
 def ground_for(app: App, route: str) -> JobGround:
@@ -63,15 +65,19 @@ def ground_for(app: App, route: str) -> JobGround:
 
 def make_job(ground: JobGround, request: JobRequest) -> MadeJob:
     """Raises ContentError, with the reason, if the route cannot give one."""
-    route, refusals = ground.route, []
+    route, refusals, made = ground.route, [], list[MadeJob]()
     request = replace(request, route=route.id)
     kinds = [request.kind] if request.kind else Dice(route.id, request.seed).shuffled([*JOB_KINDS])
     for kind in kinds:
         try:
-            return _job(ground, replace(request, kind=kind))
+            made.append(_job(ground, replace(request, kind=kind)))
+            if made[-1].miss <= FAIR_FOR_ANY_KIND:
+                break
         except UnfitError as error:
             refusals.append(f"{route.name} cannot give a {JOB_KINDS[kind]}: {error}")
-    raise ContentError("", 0, "\n".join(refusals))
+    if not made:
+        raise ContentError("", 0, "\n".join(refusals))
+    return min(made, key=lambda job: job.miss)
 
 
 def _job(ground: JobGround, request: JobRequest) -> MadeJob:
@@ -96,7 +102,8 @@ def _job(ground: JobGround, request: JobRequest) -> MadeJob:
             faults[str(error)] += 1
         while spares and (spares[0][0] <= NEAR_ENOUGH or attempt >= FUSSY_TRIES):
             try:
-                return _finished(spares.pop(0)[2], dice)
+                miss, _, plan = spares.pop(0)
+                return replace(_finished(plan, dice), miss=miss)
             except UnfitError as error:
                 faults[str(error)] += 1
     raise UnfitError(faults.most_common(1)[0][0])

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from components.problems import ContentError
+from game.authoring.jobs import making
 from game.authoring.jobs.courses import course_of
 from game.authoring.jobs.making import free_seed, ground_for, keep_job, make_job
 from game.authoring.jobs.request import Dice, JobRequest, UnfitError
@@ -96,3 +97,9 @@ def test_a_job_that_was_edited_is_not_written_over(write):
     assert keep_job(job) == first
     first.write_text("mine")
     assert keep_job(job).read_text() == job.text and first.read_text() == "mine"
+
+
+def test_with_no_kind_it_passes_over_one_that_is_far_from_the_length(write, monkeypatch):
+    misses = {"passenger": 2.5, "freight": 6.0, "shunt": 4.0}
+    monkeypatch.setattr(making, "_job", lambda _, r: making.MadeJob(r, "", misses[r.kind]))
+    assert {job_on(write, YARD, "", seed).request.kind for seed in range(4)} == {"passenger"}
