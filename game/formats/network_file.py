@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,7 @@ from game.formats.tables import ROW_COMMENT
 from game.formats.text import fold, lines_of, suggest
 from game.formats.values import parse_flag
 
-__all__ = ["LastKnots", "format_network", "parse_network"]
+__all__ = ["LastParts", "format_network", "parse_network"]
 
 MAX_KNOTS = 500_000
 MAX_ROWS = 50_000  # in each of the other tables
@@ -39,6 +40,7 @@ _HEADING = re.compile(r"\s*\[([^\]]*)\]\s*(;.*)?")
 _COMMENT = re.compile(r"\s*(#|//|;\s+[^\W\d][^;]*$|sep=.?$)")
 _ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 _WAYS = {"start": 1, "end": -1, "up": 1, "down": -1}
+T = TypeVar("T")
 Rows = list[tuple[int, str]]
 FindTrack = Callable[[str], int]
 
@@ -48,28 +50,32 @@ class NetworkHeading:
     version: int = field_in(default=VERSION, low=1, high=VERSION, help="Of this format")
 
 
-@dataclass
-class LastKnots:
-    """For an editor, which reads the file after every change. Most leave its longest table be."""
+class LastParts:
+    """For an editor, which reads the file after every change. Most leave most tables alone."""
 
-    rows: tuple[str, Rows] | None = None  # with the file's name
-    table: ColumnTable | None = None
-    names: list[str] | None = None  # of the tracks
-    knots: tuple[NDArray[Any], list[int]] | None = None
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[object, Any]] = {}
+
+    def part(self, name: str, inputs: object, make: Callable[[], T]) -> T:
+        """Made again only if its inputs are not the last ones."""
+        if name not in self._known or self._known[name][0] != inputs:
+            self._known[name] = inputs, make()
+        found: T = self._known[name][1]
+        return found
 
 
-def parse_network(text: str, file: str, last: LastKnots | None = None) -> Network:
-    last = last or LastKnots()
+def parse_network(text: str, file: str, last: LastParts | None = None) -> Network:
+    last = last or LastParts()
     tables = _tables(text, file, last)
     names = tables["tracks"].texts("name")
     if not names:
         raise ContentError(file, 0, "a network needs a [tracks] table with at least one track")
     find = _finder(tables["tracks"], names)
-    if last.knots is None or last.names != names:
-        last.knots, last.names = _knots(tables["knots"], tables["tracks"], find), names
-    knots, firsts = last.knots
+    course = tables["knots"], names
+    knots, firsts = last.part("course", course, lambda: _knots(course[0], tables["tracks"], find))
     tracks = _tracks(tables["tracks"], np.split(knots, firsts[1:]))
-    junctions, rows = _junctions(tables["junctions"], tables["knots"], tracks, firsts, find)
+    joining = partial(_junctions, tables["junctions"], tables["knots"], tracks, firsts, find)
+    junctions, rows = last.part("joins", (*course, tables["junctions"]), joining)
     lines = {name: table.lines for name, table in tables.items()} | {"junctions": rows}
     return Network(
         tracks,
@@ -82,7 +88,7 @@ def parse_network(text: str, file: str, last: LastKnots | None = None) -> Networ
     )
 
 
-def _tables(text: str, file: str, last: LastKnots) -> dict[str, ColumnTable]:
+def _tables(text: str, file: str, last: LastParts) -> dict[str, ColumnTable]:
     """Lines above the first heading are a title."""
     parts: dict[str, Rows] = {}
     rows: Rows = []
@@ -106,16 +112,11 @@ def _tables(text: str, file: str, last: LastKnots) -> dict[str, ColumnTable]:
     for name, rows in parts.items():
         if len(rows) > (most := MAX_KNOTS if name == "knots" else MAX_ROWS) + 1:
             raise ContentError(file, rows[0][0], f"[{name}] has more than {most:,} rows")
-    tables = {}
-    for name, known in TABLES.items():
-        rows = parts.get(name, [])
-        if name != "knots":
-            tables[name] = ColumnTable(file, rows, known)
-            continue
-        if last.table is None or last.rows != (file, rows):
-            last.table, last.rows, last.knots = ColumnTable(file, rows, known), (file, rows), None
-        tables[name] = last.table
-    return tables
+    return {
+        name: last.part(name, (file, rows), partial(ColumnTable, file, rows, known))
+        for name, known in TABLES.items()
+        for rows in [parts.get(name, [])]
+    }
 
 
 def _bare(line: str) -> str:

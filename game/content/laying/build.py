@@ -1,6 +1,7 @@
 """From a route's source to a `Route`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from game.content.laying.segments import FLAGS
 from game.content.laying.track_plans import TrackPlans
 from game.content.laying.turning import lay_balloon, lay_triangle
 from game.formats.free_sections import FREE_SECTIONS
+from game.formats.network import NetworkTrack
 from game.formats.route_file import TRACK_SECTIONS, Work
 from game.formats.route_source import RouteSource
 
@@ -45,6 +47,18 @@ def build_what_fits(
     if like and _of_the_track(like[0]) == _of_the_track(source):
         _, old, track_plans = like
         segments, tracks, junctions = old.segments, old.tracks, old.junctions
+        if source.network:
+            track_plans, first = (
+                track_plans.with_lineside_of(source.network),
+                track_plans.network_first,
+            )
+            locations = {n: own.location for n, own in enumerate(source.network.tracks, first)}
+            tracks = tuple(
+                run
+                if locations.get(n, run.location) == run.location
+                else replace(run, location=locations[n])
+                for n, run in enumerate(tracks)
+            )
     else:
         track_plans = TrackPlans(
             main_line(source) if source.main_survey else None,
@@ -86,7 +100,14 @@ def _of_the_track(source: RouteSource) -> tuple[object, ...]:
         for name, points in [("", source.profile), *source.profiles.items()]
     }
     named = [(work.kind, work.name, work.spec) for work in works]
-    return source.spec, source.network, source.surveys, heights, named
+    network = source.network and (source.network.junctions, [*map(_course, source.network.tracks)])
+    return source.spec, network, source.surveys, heights, named
+
+
+def _course(track: NetworkTrack) -> tuple[object, ...]:
+    """Its location is only a station's name."""
+    figures = track.on_sight, track.mode, track.gauge_m, track.voltage_v
+    return track.name, track.kind, track.line, track.direction, *figures, track.knots.tobytes()
 
 
 def _origin(source: RouteSource) -> tuple[float, float | None]:

@@ -1,6 +1,7 @@
 """Each track as an offset from an alignment, with the points that join it to the others."""
 
 import math
+from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from game.content.laying.clothoids import ClothoidChain, Floats
 from game.content.laying.limits import deficiency
 from game.content.laying.network_tracks import LaidNetwork
 from game.content.laying.rounded import Rounded, level
+from game.formats.network import Network
 from game.formats.route_file import MAIN
 from game.formats.text import fold, suggest
 
@@ -116,6 +118,13 @@ class TrackPlans:
         if line and network and MAIN in network.numbers:
             cause = f"'{MAIN}' is the survey's track: give this one another name"
             raise network.network.error("tracks", network.numbers[MAIN], cause)
+
+    def with_lineside_of(self, network: Network) -> "TrackPlans":
+        """The same tracks, for a network that differs only in what stands by them."""
+        assert self.network
+        plans, laid = copy(self), copy(self.network)
+        plans.network, laid.network = laid, network
+        return plans
 
     def find(self, name: str) -> TrackPlan:
         """Raises ValueError with the cause."""

@@ -23,7 +23,7 @@ from game.editors.route.route_change import NewPost, RouteChange, same_post
 from game.formats import edits_file
 from game.formats.ini import parse_ini
 from game.formats.network import Network
-from game.formats.network_file import LastKnots, parse_network
+from game.formats.network_file import LastParts, parse_network
 from game.formats.network_writing import KnotTexts
 from game.formats.route_file import MAIN
 from game.formats.route_source import LANDMARKS, Reader, RouteSource, read_source
@@ -42,7 +42,7 @@ class RouteDocument(DraftDocument):
         self.edits_file = self.name_of(self.id + edits_file.SUFFIX)
         self._laid = LaidRoute()
         self._lately: deque[LaidRoute] = deque(maxlen=KEPT_LAYINGS)
-        self._parse_network = lru_cache(maxsize=2)(partial(parse_network, last=LastKnots()))
+        self._parse_network = lru_cache(maxsize=2)(partial(parse_network, last=LastParts()))
         self._knot_texts: KnotTexts = {}
         self._tried: tuple[tuple[int, Files], LaidRoute] | None = None
         self.warning = ""  # about the files that could not follow the last edit
@@ -89,6 +89,14 @@ class RouteDocument(DraftDocument):
     def network_text(self, network: Network) -> str:
         """Of a changed copy of the route's own."""
         return network_text(network, self.draft.text(network.file), self._knot_texts)
+
+    def read_ahead(self) -> None:
+        """While the editor opens, what its first edit would otherwise wait for."""
+        source, route = self.laid.source, self.laid.route
+        if source and source.network:
+            self.network_text(source.network)
+        if route:
+            follow(self.draft, RouteChange(route, route, lambda _, km: km))
 
     def _read(self, files: Files, name: str) -> tuple[str, str] | None:
         name = self.name_of(name)

@@ -55,6 +55,7 @@ class RouteEditor(Editor):
         self._train, self._from_here = TEST_TRAIN, False
         self._to_fit = True
         self._status = ""
+        self.workspace.document.read_ahead()
         collect_now()  # so that no edit waits while the collector walks the game
 
     def tools(self) -> None:

@@ -125,7 +125,7 @@ class RoutePreview:
         self._hold()
 
     def _take_up(self, route: Route, plan: WorldPlan) -> Iterator[None]:
-        """The world changes only in the last step, so a later edit can start this again."""
+        """The route and its land change in one step, so a later edit can start this again."""
         from systems.scenery.mapped.land_map import map_begun  # which brings shapely
 
         app, old = self._app, self.land
@@ -146,6 +146,8 @@ class RoutePreview:
                 yield
                 set_scene(Setup(time_s=MORNING_S), route)
             self.scenery.take_up(land, change)
+            self.land = land
+            yield
         app.deliver()
         set_resource(plan)  # after the new route has loaded the saved one
         self._hold()

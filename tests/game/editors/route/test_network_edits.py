@@ -111,3 +111,17 @@ def test_a_new_platform_on_a_network_is_level(write):
     works.add_platform(document, "Halt", {"from": "4.2", "to": "4.4", "tracks": "Coast"}, True)
     assert np.ptp([pose_of(document, km).z for km in (4.2, 4.3, 4.4)]) < 0.01
     assert (pose_of(document, 3).z, pose_of(document, 5.6).z) == pytest.approx((30, 56), abs=0.3)
+
+
+def test_a_laying_that_shares_the_last_ones_track_is_what_a_fresh_one_would_be(write):
+    document = open_network(write, "[siding Yard]\nfrom = 4.2\nto = 4.6\n")
+    first = document.laid
+    works.rename(document, item_of(document, "platform", "Mill"), "Ford")
+    deleting.delete(document, item_of(document, "signal", "S1"))
+    shared, fresh = document.laid.route, type(document)(document.draft).laid.route
+    assert shared.segments is first.route.segments and (shared.segments == fresh.segments).all()
+    for name in ("tracks", "junctions", "platforms", "landmarks", "signals"):
+        assert getattr(shared, name) == getattr(fresh, name)
+    document.draft.undo()
+    document.draft.undo()
+    assert document.laid is first
