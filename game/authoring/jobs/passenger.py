@@ -103,10 +103,13 @@ def place_of(ground: JobGround, stock: JobStock, platform: Platform) -> str:
 
 
 def stock_for(ground: JobGround, platform: Platform, level: int) -> list[JobStock]:
-    """Where trains run on sight under wires, they are trams."""
+    """Where trains run on sight under wires, they are trams. A subway has its own, or electrics."""
     found = [s for s in PASSENGER_STOCK if s.level <= level and serves(ground, s, platform)]
     trams = [stock for stock in found if not stock.radius_m]
     found = trams if trams and ground.route.tracks[platform.track].on_sight else found
+    if ground.route.tracks[platform.track].mode == "subway":
+        own = [stock for stock in found if stock.modes == ("subway",)]
+        found = own or [stock for stock in found if stock.electric] or found
     return found or [LAST_RESORT] * serves(ground, LAST_RESORT, platform)
 
 

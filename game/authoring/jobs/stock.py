@@ -50,6 +50,7 @@ PASSENGER_STOCK = (
     _unit("battery-unit", "a two-car battery unit"),
     _unit("suburban", "a three-car electric unit", "subway", electric=True),
     _unit("2 x suburban", "a six-car electric train", "subway", electric=True),
+    JobStock("metro", "a metro train", "passenger", ("subway",), True, 30.0, True),
     JobStock("push-pull", "a push-pull set", "express", electric=True, turns=True),
     JobStock("hst", "a High Speed Train", "express", radius_m=140.0, turns=True),
     JobStock("class52 + 4 x coach", "a diesel-hydraulic and 4 coaches", level=1),

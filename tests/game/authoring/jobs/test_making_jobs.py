@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +10,7 @@ from components.problems import ContentError
 from game.authoring.jobs import making
 from game.authoring.jobs.courses import course_of
 from game.authoring.jobs.making import free_seed, ground_for, keep_job, make_job
+from game.authoring.jobs.passenger import stock_for
 from game.authoring.jobs.request import Dice, JobRequest, UnfitError
 from game.authoring.jobs.stock import ENGINES, check_grades, goods_train, performance
 from game.play.sessions import read_session
@@ -103,3 +105,12 @@ def test_with_no_kind_it_passes_over_one_that_is_far_from_the_length(write, monk
     misses = {"passenger": 2.5, "freight": 6.0, "shunt": 4.0}
     monkeypatch.setattr(making, "_job", lambda _, r: making.MadeJob(r, "", misses[r.kind]))
     assert {job_on(write, YARD, "", seed).request.kind for seed in range(4)} == {"passenger"}
+
+
+def test_a_live_subway_is_worked_by_metro_trains_and_no_diesels(write):
+    route_from(write, "[platform Ash]\nfrom = 0.3\nto = 0.5\ntracks = main\n", LEVEL)
+    ground = ground_for(new_app(), "r")
+    route = ground.route
+    route.segments["conductor"] = True
+    ground.route = replace(route, tracks=(replace(route.tracks[0], mode="subway"),))
+    assert [stock.consist for stock in stock_for(ground, route.platforms[0], 2)] == ["metro"]
