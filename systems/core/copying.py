@@ -6,7 +6,7 @@ The copies are made of them only as they are asked for, which another thread may
 
 import copy
 import dataclasses
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain, islice
 from operator import attrgetter
@@ -54,7 +54,9 @@ def _copies_of(kind: Any, values: list[Any]) -> Iterable[Any]:
     if issubclass(kind, np.random.Generator):
         return [*map(copy.deepcopy, values)]
     if issubclass(kind, Row):
-        return map(_numbered, [*map(kind.from_buffer_copy, values)], [row.row for row in values])
+        return _rows(kind, b"".join(values), [view.row for view in values])
+    if kind is Route:
+        return [dataclasses.replace(one, segments=copy_of_array(one.segments)) for one in values]
     columns = [copies([*map(attrgetter(name), values)]) for name in saved_fields(kind)]
     return map(partial(_record, kind), range(len(values)), *columns)
 
@@ -68,9 +70,11 @@ def _sequences(kind: Any, values: list[Any]) -> Iterable[Any]:
     return (make(islice(items, length)) for length in [*map(len, values)])
 
 
-def _numbered(view: Row, row: int) -> Row:
-    view.row = row
-    return view
+def _rows(kind: Any, cells: bytes, rows: list[int]) -> Iterator[Row]:
+    for number, row in enumerate(rows):
+        view = kind.from_buffer_copy(cells, number * kind.dtype.itemsize)
+        view.row = row
+        yield view
 
 
 def _record(kind: Any, _: int, *fields: Any) -> Any:

@@ -6,7 +6,8 @@ one file that reaches into esper, which has no public way to choose an id or kee
 """
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from operator import itemgetter
@@ -129,12 +130,14 @@ def simulation_entities() -> list[int]:
     return sorted(entity for entity in entities if entity < FIRST_DERIVED)
 
 
-def components_by_kind(entities: list[int]) -> Iterator[tuple[type, list[int], list[Any]]]:
-    """Each kind that some of these entities have, with those entities and their components."""
-    wanted, table_of = set(entities), esper._entities.__getitem__
-    for kind in dict.fromkeys(itertools.chain.from_iterable(map(table_of, entities))):
-        owners = [*(esper._components[kind] & wanted)]
-        yield kind, owners, [*map(itemgetter(kind), map(table_of, owners))]
+def components_by_kind(entities: list[int]) -> dict[type, dict[int, Any]]:
+    """Those of these entities, each under its entity."""
+    found: dict[type, dict[int, Any]] = defaultdict(dict)
+    tables = esper._entities
+    for entity in entities:
+        for kind, component in tables[entity].items():
+            found[kind][entity] = component
+    return found
 
 
 def next_id() -> int:

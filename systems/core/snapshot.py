@@ -69,8 +69,8 @@ class WorldCopy:
         for entity, component in app.trigger(Saving()).components:
             self._take(type(component), [entity], [component], is_copy=True)
         self._entities, self._next_id = simulation_entities(), next_id()
-        for kind, entities, components in components_by_kind(self._entities):
-            self._take(kind, entities, components)
+        for kind, found in components_by_kind(self._entities).items():
+            self._take(kind, [*found], [*found.values()])
 
     def _take(
         self, kind: type, entities: list[int], components: list[Any], is_copy: bool = False
