@@ -105,7 +105,7 @@ class Puppet:
         GuiRenderer.render = self.only_in_pictures(GuiRenderer.render)
         Window.clear = self.only_in_pictures(Window.clear)
         Window.flip = self.only_in_pictures(Window.flip)
-        Loop._is_resting = lambda loop: False  # or a frame might note no labels
+        Loop._is_quiet = lambda loop: False  # or a frame might note no labels
         Loop.run = lambda loop: self.run(loop)
 
     def paint_the_cab_only_in_pictures(self):
