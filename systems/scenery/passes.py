@@ -14,10 +14,11 @@ from systems.render.glance import GLANCE_M
 from systems.render.runs import DrawGroup, DrawPart, draw_runs
 from systems.render.solids import EVERYWHERE, solid_run
 from systems.render.stage import View
+from systems.scenery.backlog import SPILL_M
 from systems.scenery.props import ALWAYS, plant_run
 from systems.scenery.sieves import faces_a_portal
 from systems.scenery.squares import Square, blend_range, reach_m
-from systems.scenery.streaming import SPILL_M, SceneryStreaming
+from systems.scenery.streaming import SceneryStreaming
 from systems.scenery.tiles import RELIEF_UNIT, StreamedTile
 
 RAIL_SINKING = 5.0  # a rail is out of sight a small part of the way through its fading

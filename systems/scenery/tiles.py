@@ -105,7 +105,7 @@ class StreamedTile:
         self.feet: dict[str, Table] = {}  # of the plants in each layer, from the origin
         self.grounded = self.built = self.near = False
         self.plain = False  # its ground may be coloured at the vertices alone
-        self.paced = False  # its steps are spread over frames, so none may be long
+        self._paced = False  # its steps are spread over frames, so none may be long
         self._props: list[Prop] = []
         self._structures: dict[bool, list[Structure]] = {}  # by whether they show only near
         self._far = TileWorks()  # what is left of the works until the camera comes near
@@ -138,6 +138,15 @@ class StreamedTile:
             if self.steps:
                 self.go_far()
 
+    def step(self, paced: bool) -> bool:
+        """Does a little of its work. Returns whether that finished a stage."""
+        if self.steps is None:
+            self.near, self.steps = True, self._come_near()
+        grounded, self._paced = self.grounded, paced
+        if next(self.steps, StopIteration) is StopIteration:
+            self.steps = None
+        return self.steps is None or self.grounded != grounded
+
     def _build(self) -> Iterator[None]:
         square, terrain = self.square, self._terrain
         yield from terrain.prepare(square)
@@ -157,7 +166,7 @@ class StreamedTile:
         self.plain, self.grounded = patch.plain, True
         yield
         for i, j in product((-1, 0, 1), repeat=2) if square.level < 2 else ():
-            if self.paced:  # or a builder would wait for them
+            if self._paced:  # or a builder would wait for them
                 yield from terrain.prepare(Square(square.level, square.column + i, square.row + j))
         yield from self._furnish_far()
         self.built = True
@@ -203,7 +212,7 @@ class StreamedTile:
             grass=works.grass,
         )  # fmt: skip
 
-    def come_near(self) -> Iterator[None]:
+    def _come_near(self) -> Iterator[None]:
         """Adds the small things."""
         works, kinds = TileWorks(), self._setting.site.kinds
         works.absorb(self._far)
@@ -237,7 +246,7 @@ class StreamedTile:
         for _ in self.steps or ():
             pass
         self.steps = None
-        for _ in (*self._furnish_far(), *(self.come_near() if self.near else ())):
+        for _ in (*self._furnish_far(), *(self._come_near() if self.near else ())):
             pass
 
     def _divide_into_lots(self) -> None:
