@@ -87,7 +87,7 @@ class NetworkCorrections:
             if platform.name not in left and (name := own.get(_place(platform, platform.track))):
                 names[platform.name][name] += 1
         renamed = {was: votes.most_common(1)[0][0] for was, votes in names.items()}
-        found = {}
+        found: dict[str, str] = {}
         for platform in (p for p in self.first.platforms if p.name in renamed):
             with suppress(ValueError):
                 moved = self._moved(platform, self.first, self.route, network)
@@ -130,7 +130,8 @@ class NetworkCorrections:
                 _remove_twin(rows, moved)
             rows.append(moved)
             labels.append(ROWS[table] + row.name)
-        return replace(network, **{table: rows})
+        changed: dict[str, Any] = {table: rows}
+        return replace(network, **changed)
 
     def _moved(self, row: Any, of: Network, route: Route, to: Network) -> Any:
         """Raises ValueError if the new network has no track there."""
