@@ -90,7 +90,7 @@ GALLERY = {
         "neckar": Shot(
             "The Neckar valley at Schlierbach",
             posted("heidelberg", "battery-unit", "Neckartalbahn eastbound", 4.6, 60, 14, -1),
-            outside=above(0.75, -0.2, 0.75),
+            outside=above(0.5, -0.2, 0.85),
         ),
         "heidelberg": Shot(
             "Brückenstraße in Heidelberg",
