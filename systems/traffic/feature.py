@@ -8,14 +8,14 @@ from systems.signalling.railway_system import ROUND_TICKS
 from systems.traffic import passengers, rounds, scoring, taking_over, trouble
 from systems.traffic.briefing import DriverTargets
 from systems.traffic.leaving import TrainRemoval
-from systems.traffic.spawning import TrainSpawning
+from systems.traffic.spawning import EARLY_TICKS, TrainSpawning
 from systems.traffic.standing import excuse_standing
 from systems.traffic.working import Duties
 
 
 def install(app: App) -> None:
     app.system(TrainRemoval(), Phase.SPAWN, every=ROUND_TICKS, needs=Duty)
-    app.system(TrainSpawning(), Phase.SPAWN, every=ROUND_TICKS)
+    app.system(TrainSpawning(), Phase.SPAWN, every=EARLY_TICKS)
     app.system(Duties(), Phase.RAILWAY, every=ROUND_TICKS)
     app.system(DriverTargets(), Phase.RAILWAY, every=ROUND_TICKS)
     app.on(Diagnosing, excuse_standing)

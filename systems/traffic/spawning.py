@@ -11,28 +11,34 @@ from components.scoring import Scorecard
 from components.sessions import Duty, Service, Session
 from components.train import Controls, Train
 from components.vehicle import Car, CarPlan
-from components.world import Player
+from components.world import TICK_S, Player
 from systems.consist.expansion import spawn_consist
 from systems.consist.shunting import secure
-from systems.core.entities import by_id, ensure, resource
+from systems.core.entities import by_id, count_of, ensure, resource
 from systems.core.phases import Tick
 from systems.power.doors import set_doors
 from systems.signalling.centre import SignalCentre, current_centre, set_points, take_charge
 from systems.signalling.detection import top_mps_of, track_trains
-from systems.signalling.railway_system import RailwaySystem
+from systems.signalling.railway_system import ROUND_TICKS, RailwaySystem
 from systems.traffic import services
 from systems.traffic.forming import next_duty
 from systems.traffic.goals import plan_goals
 from systems.train.formation import length_of, reform
 from systems.train.placing import spawn_train
 
-BUSY = 20  # with more trains on the line than this, one appears in each round
+# With more trains on the line than this, they appear one at a time, and just before a round.
+BUSY, EARLY_TICKS = 20, 2
 
 
 class TrainSpawning(RailwaySystem):
+    def process(self, tick: Tick) -> None:
+        to_round = -tick.count % ROUND_TICKS
+        if to_round <= EARLY_TICKS and bool(to_round) == (count_of(Movement) > BUSY):
+            super().process(tick)
+
     def work(self, centre: SignalCentre, tick: Tick) -> None:
         if resource(Session).services:
-            start_due_trains(centre, tick.time_s, tick.dt_s)
+            start_due_trains(centre, tick.time_s, ROUND_TICKS * TICK_S)
 
 
 def start_due_trains(centre: SignalCentre, now_s: float, dt_s: float) -> None:

@@ -9,6 +9,7 @@ from components.train import Train
 from game.play.sessions import read_session, session_of
 from game.play.worlds import new_app
 from systems.core.entities import resource
+from systems.traffic import spawning
 from tests.support.railway import SESSION, play, single_line
 from tests.support.traffic import railway_of
 
@@ -67,6 +68,17 @@ def test_a_train_long_gone_from_its_last_stop_is_taken_up_on_the_line(write):
         "1 = stop at Birch 17:21\n",
     )
     assert 6 < game.km("S") < 9  # run from noon, it would have left the line by now
+
+
+def test_trains_that_are_due_together_on_a_busy_line_appear_one_after_another(write, monkeypatch):
+    monkeypatch.setattr(spawning, "BUSY", 0)
+    due = "consist = railcar\nstart = 08:00:02\n1 = wait 9 min\n"
+    trains = f"[train A]\nat = Cedar\n{due}[train B]\nat = Damson\n{due}"
+    game, counts = play(write, f"{DAY}{ME.format('08:00')}{trains}").run(1), []
+    for _ in range(5):
+        game.run(0.5)
+        counts.append(len(esper.get_component(Train)))
+    assert counts == [1, 1, 2, 3, 3]
 
 
 def test_a_train_that_can_never_start_is_told_of_in_plain_words(write, cli):
