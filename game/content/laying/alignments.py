@@ -63,6 +63,19 @@ class Alignment:
         z, grade = self.heights.at(at_m)
         return Samples(knots, z, grade / stretch, np.interp(at_m, self.plan.at_m, self._cants))
 
+    def figures(self, from_m: float, to_m: float) -> bytes:
+        """All that a stretch of it depends on. If two have the same, they are alike there."""
+        plan, heights, limits = self.plan, self.heights, self.limits
+
+        def around(posts_m: Floats, *columns: Floats) -> list[Floats]:
+            first, last = posts_m.searchsorted((from_m, to_m)).tolist()
+            return [column[max(first - 3, 0) : last + 3] for column in (posts_m, *columns)]
+
+        scale = () if plan.scale is None else (plan.scale,)
+        parts = around(plan.at_m, *plan.knots, plan.start, plan.end, self._cants, *scale)
+        parts += around(heights.at_m, heights.values, heights.reach_m)
+        return np.concatenate([*parts, *around(limits.from_m, limits.speeds_mps)]).tobytes()
+
     @cached_property
     def _cants(self) -> Floats:
         """Cant runs straight between the plan's knots, so every track beside the line agrees."""

@@ -1,12 +1,14 @@
 """Which of the tracks laid so far pass close to some points on the ground."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from game.content.laying.clothoids import Floats
+from game.content.laying.remembering import remembered
 from game.content.laying.track_plans import OUTLINE_STEP_M, TrackPlan, TrackPlans
 
 Ground = NDArray[np.complex128]
@@ -46,10 +48,17 @@ def neighbours(track_plans: TrackPlans, points: Ground, within_m: float) -> Iter
         segments = network.spans.segments
         close = segments["track"][near(segments["x"] + 1j * segments["y"], points)]
         plans += [track_plans.of_network(number) for number in np.unique(close).tolist()]
-    circle = _circle_round(points)
+    circle, spots = _circle_round(points), points.tobytes()
     for plan in dict.fromkeys(plans):
-        if plan.may_reach(*circle) and len((found := abreast(plan, points, within_m)).rows):
-            yield found
+        if stretch_m := plan.stretch_near(*circle):
+            inputs = plan.figures(*stretch_m), spots, within_m
+            found = remembered(inputs, partial(_abreast_figures, plan, points, within_m))
+            if len(found[0]):
+                yield Abreast(plan, *found)
+
+
+def _abreast_figures(track_plan: TrackPlan, points: Ground, within_m: float) -> tuple[Any, ...]:
+    return abreast(track_plan, points, within_m)[1:]
 
 
 def _circle_round(points: Ground) -> tuple[complex, float]:

@@ -1,6 +1,7 @@
 """Cuts a track into segments."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from game.content.laying.alignments import given_limits
 from game.content.laying.clothoids import Floats, join
 from game.content.laying.limits import UNCANTED_DEFICIENCY, deficiency, posted
 from game.content.laying.network_spans import MOST_TURN
+from game.content.laying.remembering import remembered
 from game.content.laying.track_plans import TrackPlan, TurnoutPlan
 from game.formats.route_source import RouteSource
 from game.formats.text import fold
@@ -40,11 +42,22 @@ def stretches_of(source: RouteSource, track_plan: TrackPlan) -> Stretches:
 
 
 def cut(source: RouteSource, track_plan: TrackPlan) -> NDArray[Any]:
-    """The track's segments, as yet unlinked."""
+    """The track's segments, as yet unlinked. They may be shared with an earlier laying."""
     stretches = stretches_of(source, track_plan)
     own_limits = (
         [] if track_plan.name == track_plan.line.name else given_limits(source, track_plan.name)
     )
+    work = partial(_cut, track_plan, stretches, own_limits)
+    if track_plan.kind in ("main", "branch"):  # too long to keep, or canted by another
+        return work()
+    joints = [(j.stretch_m, j.speed_mps, j.host.line.gauge_m) for j in track_plan.joints]
+    own = repr((stretches, own_limits, joints, track_plan.toes_m, track_plan.speed_mps))
+    return remembered((own, *track_plan.figures(track_plan.from_m, track_plan.to_m)), work)
+
+
+def _cut(
+    track_plan: TrackPlan, stretches: Stretches, own_limits: list[tuple[float, float, float]]
+) -> NDArray[Any]:
     edges = [end for spans in stretches.values() for span in spans for end in span]
     edges += [end for limit in own_limits for end in limit[:2]]
     at_m = _cuts(track_plan, edges)

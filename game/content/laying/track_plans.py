@@ -76,12 +76,18 @@ class TrackPlan:
         x, y, _ = self.line.beside(at_m, self.offset).knots
         return at_m, x + 1j * y
 
-    def may_reach(self, middle: complex, reach_m: float) -> bool:
-        """A quick test before `outline`: most tracks are far from any one place."""
-        first, last = self.line.plan.at_m[1:-1].searchsorted((self.from_m, self.to_m), "right")
-        return bool(
-            _gaps_m(self.line.plan, middle)[first : last + 1].min() < reach_m + self._wide_m
-        )
+    def stretch_near(self, middle: complex, reach_m: float) -> tuple[float, float] | None:
+        """At least all of its `outline` there. This is quick, and most tracks have none."""
+        at_m = self.line.plan.at_m
+        first, last = at_m[1:-1].searchsorted((self.from_m, self.to_m), "right")
+        gaps_m = _gaps_m(self.line.plan, middle)[first : last + 1]
+        near = first + np.flatnonzero(gaps_m < reach_m + self._wide_m)
+        return (at_m[near[0]], at_m[near[-1] + 1]) if len(near) else None
+
+    def figures(self, from_m: float, to_m: float) -> tuple[object, ...]:
+        """All that the place of a stretch of it depends on."""
+        offset = np.concatenate([self.offset.at_m, self.offset.values, self.offset.reach_m])
+        return self.from_m, self.to_m, offset.tobytes(), self.line.figures(from_m, to_m)
 
     @property
     def _wide_m(self) -> float:
