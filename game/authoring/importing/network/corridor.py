@@ -10,7 +10,7 @@ from game.authoring.importing.network.splines import Spots
 
 BESIDE_M, BEYOND_M = 250.0, 900.0  # kept each side of the way, and round each of its ends
 STATION_M = 200.0
-GAP_M = 1000.0  # less track than this is not cut off: it may join two of the ways
+GAP_M = 1000.0  # less track than this, between two places that are kept, is kept too
 DETOUR, DETOUR_M = 1.5, 1000.0  # another way may be so many times the shortest, and so much more
 OWN_M = 500.0  # and must be the best way along this much: more than a terminus's turning loop
 
@@ -62,9 +62,11 @@ def keep_between(graph: TrackGraph, start: Spots, finish: Spots) -> bool:
     near |= np.abs(at[:, None] - at[[path[0], path[-1]]]).min(axis=1) < BEYOND_M
     outside = ~near[pairs].any(axis=1)
     beyond = csr_array((np.abs(legs[outside]), pairs[outside].T), matrix.shape)
-    pieces = connected_components(beyond, directed=False)[1][pairs[:, 0]]
-    is_long = np.bincount(pieces, np.abs(legs) * outside)[pieces] > GAP_M
-    for one, other in pairs[outside & is_long].tolist():
+    count, pieces = connected_components(beyond, directed=False)
+    joins = np.bincount(pieces[np.unique(pairs[~outside])], minlength=count)
+    lengths_m = np.bincount(pieces[pairs[:, 0]], np.abs(legs) * outside, count)
+    is_gap = (joins > 1) & (lengths_m < GAP_M)
+    for one, other in pairs[outside & ~is_gap[pieces[pairs[:, 0]]]].tolist():
         graph.part(one, other)
     parts = graph.parts()
     for one, other in pairs[parts[pairs[:, 0]] != parts[path[0]]].tolist():
