@@ -9,7 +9,7 @@ from game.formats.text import MAX_TEXT_BYTES
 from game.formats.zips import ZIP_DAMAGE, add_member, read_member
 from systems.core.content import child
 
-AS_IMPORTED = "as-imported.zip"
+AS_IMPORTED = "as-imported.data"  # a zip, under a name that a pack may hold
 MOST_FILES = 20
 Texts = dict[str, str]  # by name in the route's folder
 
