@@ -24,7 +24,7 @@ DAMAGE: tuple[type[Exception], ...] = (
     *ZIP_DAMAGE, ArithmeticError, AttributeError, LookupError, MemoryError, OSError, TypeError,
 )  # fmt: skip
 _HEADER, MAX_HEADER_BYTES = "globalrail-save.json", 65_536
-PIECE_CHARS, PIECE_ITEMS = 65_536, 100  # each is well under a millisecond's work
+PIECE_CHARS, PIECE_ITEMS = 65_536, 100  # each is up to a millisecond's work
 RESOURCES_DEPTH = 5  # which reaches the text of a keyframe
 _dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
@@ -53,8 +53,12 @@ def pack_save(
                 pause()
                 text.write(piece.encode())
         for key, array in snapshot.arrays.items():
+            np.save(whole := io.BytesIO(), array, allow_pickle=False)
+            whole.seek(0)
             with archive.open(f"arrays/{key}.npy", "w") as member:
-                np.save(member, array, allow_pickle=False)
+                while part := whole.read(PIECE_CHARS):
+                    pause()
+                    member.write(part)
     return packed.getvalue()
 
 
