@@ -170,6 +170,7 @@ class Loop:
         app.activate()
         canvas = resource(Canvas)
         canvas.size, canvas.quality = shell.panels.picture_size(shell.window.size), shell.quality
+        resource(RenderResources).began_s = self._then
         first, self._pictured = app.name != self._pictured, app.name
         try:
             frame = shell.game.pacer.advance(0.0 if held else dt_s, app.tick)

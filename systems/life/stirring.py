@@ -22,7 +22,7 @@ from systems.scenery.squares import TILE_M, Square, square_at
 from systems.scenery.streaming import JUMP_M, SceneryStreaming
 from systems.traffic.demand import busyness
 
-STEP_TICKS = 10
+STEP_TICKS, STEP_PHASE = 10, 4  # out of step with the railway's own busy ticks
 STEP_S = STEP_TICKS * TICK_S
 LONGEST_STEP_S = 1.0  # in faster time, road traffic falls behind rather than cost more
 LOOK_AGAIN_M = 40.0  # while the game is paused
@@ -137,7 +137,7 @@ class LinesideLife(esper.Processor):
 
     def process(self, frame: Frame) -> None:
         clock, camera, site = resource(Clock), resource(Camera), self._surroundings.setting.site
-        step, within = divmod(clock.ticks - 1, STEP_TICKS)
+        step, within = divmod(clock.ticks - STEP_PHASE, STEP_TICKS)
         eye = complex(*camera.eye[:2])
         jumped, self._last_eye = abs(eye - self._last_eye) > JUMP_M, eye
         self._drawing.blend = (within + frame.alpha) / STEP_TICKS

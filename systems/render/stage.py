@@ -1,5 +1,6 @@
 """What everything that draws the world shares: the stage, its passes, and a view of it."""
 
+import time
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
@@ -54,9 +55,14 @@ class RenderResources:
         self.images: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()  # their textures
         self.streaming = False  # in play, a picture does not wait for a model that is on its way
         self.playing = False  # frames keep coming, so new scenery may show a few of them late
+        self.began_s = 0.0  # the window's frame, by `perf_counter`
         self.catching_up = False  # on the scenery after a jump, which makes frames slow for a while
         self.glance = Glance()  # see `View.kept`
         self.glares: list[tuple[float, ...]] = []
+
+    def lead_s(self) -> float:
+        """How long this frame has taken so far, in play."""
+        return time.perf_counter() - self.began_s if self.began_s else 0.0
 
     def glare(self, position: Any, colour: Any, size_m: float) -> None:
         """A halo round a lamp, for this frame. It stays a few pixels wide however far away."""

@@ -57,7 +57,7 @@ class Backlog:
     def fill_gaps(self, jumped: bool) -> bool:
         """Returns whether any tile has grown. In play, a few gaps are left to `build_ahead`."""
         stage = self._setting.stage
-        self._allowance.begin()
+        self._allowance.begin(stage.lead_s())
         if not stage.playing or stage.glance.findings is not self._faced:
             self._faced, self._missed = stage.glance.findings, self.gaps()
         self._missed = sorted(filter(self._is_missed, self._missed), key=lambda tile: tile.grounded)

@@ -21,11 +21,11 @@ class Allowance:
     def __init__(self) -> None:
         self._started = time.perf_counter()
         self._frame_s = self._easy_s = self._owed_s = 0.0
-        self._paused = self._idle_s = self._drawing_s = 0.0
+        self._paused = self._lead_s = self._idle_s = self._drawing_s = 0.0
 
-    def begin(self) -> None:
-        """Once in every frame."""
-        now = time.perf_counter()
+    def begin(self, lead_s: float = 0.0) -> None:
+        """Once in every frame, of which `lead_s` has gone already."""
+        now, self._lead_s = time.perf_counter(), lead_s
         self._frame_s, self._started = now - self._started, now
         self._easy_s = self.time_s(EASY) - self._owed_s
         self._owed_s, self._idle_s = max(-self._easy_s, 0.0), 0.0
@@ -35,8 +35,8 @@ class Allowance:
 
     def resume(self) -> None:
         """What the frame's other work took beyond its usual time counts as spent."""
-        drawing_s = time.perf_counter() - self._paused
-        self._idle_s = min(drawing_s, self._drawing_s)
+        drawing_s = time.perf_counter() - self._paused + self._lead_s
+        self._idle_s = min(drawing_s, self._drawing_s) - self._lead_s
         self._drawing_s += SMOOTHING * (drawing_s - self._drawing_s)
 
     def time_s(self, pace: tuple[float, float, float]) -> float:

@@ -26,7 +26,8 @@ COARSEST = (8, 4, 4, 4)  # and the fewest, by level
 TOLERANCE = (1 / 190, 1 / 420, 1 / 700)  # of a square's side, by detail
 NEAR_TOLERANCE_M = (0.6, 0.35, 0.25)
 BAND = 1300  # points that are worked out in one step
-SEGMENTS = 24  # whose earthworks are found in one step
+CROWD = 50  # segments in a square that double the work for a point
+SEGMENTS = 16  # whose earthworks are found in one step
 CLEAR_M = 9.0  # the earthworks' own points are the only ones this near a track
 REFINEMENTS = 4  # the most times that points are added where the ground strays
 HILLY = 0.12  # a square with slopes steeper than this has a picture of its relief
@@ -75,12 +76,23 @@ class GroundPatch:
 
     def _survey(self, cells: int) -> Generator[None, None, tuple[LandSample, Table]]:
         """The land on a lattice with a border, and its steepness within that."""
-        cell_m, lattice, bands = self.square.size_m / cells, self.square.lattice(cells, 1), []
-        for band in np.array_split(lattice, lattice[..., 0].size // BAND + 1):
+        cell_m = self.square.size_m / cells
+        wide = yield from self._sample(self.square.lattice(cells, 1), cell_m)
+        return wide, np.hypot(*_slopes(wide.natural, cell_m).transpose(2, 0, 1))
+
+    def _sample(self, points: Table, cell_m: float = 0.0) -> Generator[None, None, LandSample]:
+        bands = []
+        for band in self._bands(points):
             bands.append(self._land.sample(band, cell_m))
             yield
-        wide = LandSample(*map(np.concatenate, zip(*bands, strict=True)))
-        return wide, np.hypot(*_slopes(wide.natural, cell_m).transpose(2, 0, 1))
+        return LandSample(*map(np.concatenate, zip(*bands, strict=True)))
+
+    def _bands(self, points: Table) -> list[Table]:
+        """A step's worth in each. Among many tracks, a point takes longer."""
+        square = self.square
+        segments = 0 if square.level else len(self._land.tracks.in_box(*square.bounds))
+        count = points[..., 0].size * (1 + segments / CROWD) // BAND + 1
+        return np.array_split(points, min(int(count), len(points)))
 
     def _is_intricate(self, found: LandSample, steepness: Table) -> bool:
         shore = self.square.level < 2 and found.depth.max() > DRY_M and found.depth.min() < 0
@@ -116,23 +128,25 @@ class GroundPatch:
             yield
         if len(segments):
             points.append(lines.edge_points(land, square))
+            yield
         places = self._with_portals(np.vstack(points), mouths)
-        found = land.sample(places)
+        found = yield from self._sample(places)
         self._triangulate(places, found.z)
         yield
         probes = probes_in(land.tracks, square, segments)
+        yield
         for _ in range(REFINEMENTS):
             if not len(more := self._lacking(probes)):
                 break
-            added, places = land.sample(more), np.vstack([places, more])
+            added, places = (yield from self._sample(more)), np.vstack([places, more])
             found = LandSample(*map(np.concatenate, zip(found, added, strict=True)))
             self._triangulate(places, found.z)
             yield
         steps, around = np.array([(1.2, 0), (-1.2, 0), (0, 1.2), (0, -1.2)]), list[Table]()
-        for some in np.array_split(steps, min(4 * len(places) // BAND + 1, 4)):
-            around.extend(land.heights(places + some[:, None]))
+        for band in self._bands(places[:, None] + steps):
+            around.append(land.heights(band))
             yield
-        slopes = np.column_stack([around[0] - around[1], around[2] - around[3]]) / 2.4
+        slopes = -np.diff(np.concatenate(around).reshape(-1, 2, 2))[..., 0] / 2.4
         self._dress(found, np.clip(slopes, -1.5, 1.5) * (found.depth <= 0)[:, None])
         yield
         if len(segments):

@@ -37,6 +37,7 @@ SWAY_DEPTH_M = 1.15  # the sheet shifts as something this far away would
 REST_S = 0.2  # the head is still for this long before the picture is smoothed
 BANDS, STRIPS = 6, 24  # frames in which it is then drawn at full size, and smoothed
 FACES_SHARE = 0.008  # of the sheet: no more faces are begun in a frame once they cover this
+SLICE_PX = 9000  # of a moved part, that are smoothed in a frame
 TURNING_ROWS = 240  # of the sheet while the head turns
 TRAVEL_PER_S = 5.0  # of a lever's whole travel
 PAD_M = 0.016  # round a moving part a metre away, for its shadow
@@ -63,7 +64,7 @@ class RoomSheet(esper.Processor):
         self._rested_s, self._bands, self._strips = 0.0, 0, 0
         self._areas: dict[FittedItem, Box] = {}  # on the sheet
         self._waiting: dict[FittedItem, None] = {}  # whose faces have changed, in order
-        self._jagged: dict[FittedItem, None] = {}  # whose parts are yet to be smoothed
+        self._jagged: dict[Box, None] = {}  # slices of moved parts, yet to be smoothed
         self._coarse: list[FittedItem] = []  # whose faces may not suit their size on the canvas
 
     def process(self, frame: Frame) -> None:
@@ -179,8 +180,8 @@ class RoomSheet(esper.Processor):
         boxes = [self._areas[item] for item in moved if item in self._areas]
         if sparing and sharp:
             self._paint(boxes, False, [], any(map(self._over_glass, boxes)), whole=True)
-            self._jagged |= dict.fromkeys(moved)
-            boxes = [] if moved else _take_turns(self._jagged, self._areas, 1)
+            self._jagged |= dict.fromkeys(each for box in boxes for each in _slices(box))
+            boxes = [self._jagged.popitem()[0]] if self._jagged and not moved else []
         classify = any(map(self._over_glass, boxes))
         if self._rested_s > REST_S and self._strips:
             self._strips -= 1
@@ -247,6 +248,12 @@ class RoomSheet(esper.Processor):
         left, top = (int(tiles[0]) * tile_px - 2 * self.margin for tiles in (columns, rows))
         right, bottom = ((int(tiles[-1]) + 1) * tile_px for tiles in (columns, rows))
         viewport.bounds = left / width, top / height, right / width, bottom / height
+
+
+def _slices(box: Box) -> list[Box]:
+    x, y, width, height = box
+    count = math.ceil(width * height / SLICE_PX)
+    return [(x, y + height * number / count, width, height / count) for number in range(count)]
 
 
 def _take_turns(

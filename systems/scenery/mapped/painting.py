@@ -78,7 +78,7 @@ def paint_map(land: Land, cover: TileCover) -> Iterator[None]:
             paint_promenade(land_map, cover)
             land_map.generated(cover.bounds)  # in a step of its own
             yield
-        _buildings(land_map, cover)
+        yield from _buildings(land_map, cover)
 
 
 def _towns(land: Land, land_map: LandMap, cover: TileCover) -> None:
@@ -162,7 +162,7 @@ def _roads(land_map: LandMap, cover: TileCover) -> Iterator[None]:
         yield
 
 
-def _buildings(land_map: LandMap, cover: TileCover) -> None:
+def _buildings(land_map: LandMap, cover: TileCover) -> Iterator[None]:
     houses = land_map.index.buildings
     if cover.level:
         own = houses.centred(cover.bounds)
@@ -176,8 +176,12 @@ def _buildings(land_map: LandMap, cover: TileCover) -> None:
         cover.taken = np.maximum(cover.taken, np.minimum(covered, 1))
         return
     mapped = land_map.mapped(houses.touching(grown(cover.bounds, 3.0))).shapes
+    yield
     made = land_map.spared(land_map.generated(cover.bounds)).shapes
     if len(shapes := np.concatenate([mapped, made])):
-        mask = np.maximum(cover.mask(shapes), cover.mask(shapely.get_exterior_ring(shapes), 3.5))
+        yield
+        mask = cover.mask(shapes)
+        yield
+        mask = np.maximum(mask, cover.mask(shapely.get_exterior_ring(shapes), 3.5))
         cover.paint(0.8 * mask, YARDS, 0.2)
         cover.taken = np.maximum(cover.taken, mask)

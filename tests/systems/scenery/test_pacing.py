@@ -1,5 +1,7 @@
 import math
 
+import pytest
+
 from components.view import Camera
 from systems.scenery import pacing
 from systems.scenery.squares import Square
@@ -26,13 +28,14 @@ def test_squares_behind_the_camera_are_out_of_view_unless_it_looks_down():
     assert pacing.ViewWedge(camera, (1280, 720)).touches(behind, 0.0)
 
 
-def test_a_frame_that_was_slow_to_draw_builds_nothing_ahead(monkeypatch):
+@pytest.mark.parametrize("slow", [(0.008, 0.006), (0.002, 0.012)])
+def test_a_frame_that_was_slow_to_tick_or_to_draw_builds_nothing_ahead(monkeypatch, slow):
     now = [0.0]
     monkeypatch.setattr(pacing.time, "perf_counter", lambda: now[0])
     allowance, ran_out = pacing.Allowance(), []
-    for frame, drawing_s in enumerate([0.006] * 60 + [0.012]):
+    for frame, (lead_s, drawing_s) in enumerate([(0.002, 0.006)] * 60 + [slow]):
         now[0] = frame * 0.02
-        allowance.begin()
+        allowance.begin(lead_s)
         allowance.pause()
         now[0] += drawing_s
         allowance.resume()
