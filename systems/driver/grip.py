@@ -1,18 +1,19 @@
-"""How much of the dynamic brake the rail will bear."""
+"""How much of the engines' own brakes the rail will bear."""
 
 from functools import lru_cache
 
 import esper
 
 from components.brakes import AirBrake
-from components.motion import Wheels
+from components.motion import Motion, Wheels
 from components.units import GRAVITY_MPS2
 from components.world import Weather
 from systems.core.entities import resource
 from systems.driver.planning import usable_mu
-from systems.driver.train_state import TrainEquipment
+from systems.driver.train_state import TrainEquipment, TrainState
 from systems.train.adhesion import RAILS
 from systems.train.effort import dynamic_effort_n
+from systems.train.formation import column
 from systems.train.traction import traction_parts
 
 
@@ -38,3 +39,18 @@ def dynamic_share(equipment: TrainEquipment, speed_mps: float) -> float:
         spare_n -= esper.component_for_entity(car, AirBrake).force_n
         share = min(share, spare_n / max(dynamic_effort_n(physics, curve, brake, speed_mps), 1.0))
     return max(share, 0.0)
+
+
+def independent_share(train: int, state: TrainState) -> float:
+    """The share of their full air brake that the engines' wheels bear; none while one slides."""
+    if (rail := resource(Weather).rail) == "dry" or not state.independent_n:
+        return 1.0
+    engines = column(train, AirBrake, "has_independent") > 0
+    unguarded = engines & (column(train, Wheels, "slide_control") == 0)
+    if not unguarded.any():
+        return 1.0
+    if column(train, Wheels, "sliding")[unguarded].any():
+        return 0.0
+    mass_kg = float(column(train, Motion, "mass_kg")[engines].sum())
+    grip_n = _grip_n_per_kg(rail, round(abs(state.speed_mps))) * mass_kg
+    return min(1.0, grip_n / state.independent_n)

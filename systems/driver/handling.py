@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from components.driver import AutoDriver, Outlook
 from components.train import Controls
-from systems.driver.grip import dynamic_share
+from systems.driver.grip import dynamic_share, independent_share
 from systems.driver.lookout import LineAhead
 from systems.driver.planning import LONG_TRAIN_M
 from systems.driver.train_state import TrainEquipment, TrainState, most_efforts_n, settled_force_n
@@ -18,11 +19,13 @@ CHARGED = 0.95
 BUNCHING = 0.4  # of the usual limit, as the grade may lie under one part of the train
 STEEP = 0.2  # the share of full service that a descent takes
 HILL_START_MPS = 1.0
+ROLLING_MPS = 0.3  # below which a locked wheel does no harm
+SANDING_S = 8.0  # after the last slip or slide
 STRETCHED_MPS = 1.5
 STRETCH_THROTTLE, COOL_C = 0.6, 120.0
 
 
-@dataclass(slots=True)
+@dataclass
 class TrainHandler:
     """One moment of driving one train."""
 
@@ -53,6 +56,26 @@ class TrainHandler:
         """What the dynamic brakes can hold back without sliding."""
         full_n = most_efforts_n(self.equipment, speed_mps)[1]
         return full_n * dynamic_share(self.equipment, speed_mps)
+
+    @cached_property
+    def grip(self) -> float:
+        """The furthest that the independent brake's handle may go while the train moves."""
+        return independent_share(self.train, self.state)
+
+    def spare_the_wheels(self) -> None:
+        """Engines brake harder than their train, so on a poor rail they would slide first.
+
+        Their share of the train brake is then bailed off, and their own brake gives what they bear.
+        """
+        controls, state, handle = self.controls, self.state, self.equipment.handle
+        if abs(state.speed_mps) < ROLLING_MPS or self.grip == 1:
+            return
+        position, most_pa = controls.train_brake, self.grip * handle.reductions_pa[self.steps[-1]]
+        if position in self.steps[1:] and handle.reductions_pa[position] > most_pa:
+            controls.bail_off, controls.independent_brake = True, 1.0
+        controls.independent_brake = min(controls.independent_brake, self.grip)
+        if not self.grip:
+            controls.bail_off, self.driver.sanding_s = self.driver.doing != "emergency", SANDING_S
 
     def move_brake(self, position: int) -> None:
         if position != self.controls.train_brake:
@@ -118,8 +141,8 @@ class TrainHandler:
         self.move_throttle(min(rest_n, most_n) / max(pull_n, 1.0))
         retard_n = min(max(0.0, -rest_n), fine_n)
         controls.dynamic_brake = min(share, retard_n / full_dynamic_n) if dynamic_n > 1 else 0.0
-        spare_n = max(0.0, retard_n - dynamic_n)
-        controls.independent_brake = min(1.0, spare_n / independent_n) if independent_n else 0.0
+        spare_n = min(max(0.0, retard_n - dynamic_n), independent_n)
+        controls.independent_brake = spare_n / state.independent_n if independent_n else 0.0
         if speed_mps < 0.05 and state.pulling_n < -state.gravity_n - state.drag_n:
             self._hold_for_hill_start()
 
@@ -136,7 +159,7 @@ class TrainHandler:
         """It would soon overheat on a train, so it is kept for low speeds."""
         light = self.state.independent_n > 0.5 * self.state.full_service_n
         used = (light or speed_mps < INDEPENDENT_BELOW_MPS) and not self.equipment.graduated
-        return self.state.independent_n * used
+        return self.state.independent_n * self.grip if used else 0.0
 
     @property
     def recharge_s(self) -> float:

@@ -7,7 +7,7 @@ from components.driver import AutoDriver, Outlook, Refusal
 from components.train import Train
 from systems.core.journal import notify
 from systems.driver.grip import dynamic_share
-from systems.driver.handling import CHARGED, TrainHandler
+from systems.driver.handling import CHARGED, SANDING_S, TrainHandler
 from systems.driver.lookout import LineAhead
 from systems.train.diagnosis import grade_in_words
 from systems.train.formation import km_of
@@ -46,7 +46,7 @@ def stops_in_emergency(handler: TrainHandler, ahead: LineAhead, danger_m: float)
         driver.doing, driver.failing_s = "running", 0.0
         return False
     handler.move_brake(actions.index("emergency") if "emergency" in actions else handler.steps[-1])
-    controls.throttle, controls.independent_brake, driver.sanding_s = 0.0, 1.0, 8.0
+    controls.throttle, controls.independent_brake, driver.sanding_s = 0.0, 1.0, SANDING_S
     share = dynamic_share(handler.equipment, handler.state.speed_mps)
     controls.dynamic_brake = min(controls.dynamic_brake, share)
     return True
