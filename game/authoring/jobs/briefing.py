@@ -71,8 +71,8 @@ def _freight(plan: JobPlan) -> list[str]:
         f"Your train is {plan.player.stock.words}: about"
         f" {figure(round(train.mass_kg / 1e4) * 10, 't')}, and {figure(train.length_m, 'm')} long."
         f" It stands {where}. Take it the {_distance(plan)} to {end} by {clock(plan.end_s)},"
-        " and draw up to the mark."
-    )
+        f" and draw up to the mark. {plan.task}"
+    ).strip()
     how = "Take up the slack gently. The wagons' brakes are slow to bite, so brake early."
     return [task, " ".join(filter(None, (how, _grades(plan, STEEP_FOR_FREIGHT))))]
 

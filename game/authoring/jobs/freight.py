@@ -33,6 +33,8 @@ FEWEST_WAGONS = 2
 SHORTEST_ROAD_M, SHORTEST_RUN_M = 90.0, 600.0
 SHORT_OF_SIGNAL_M = 40.0
 PASSING_EVERY_S = 150.0
+ONWARD_M = 600.0  # of line beyond a place where a train is handed over
+GOODS_PLACES = ("yard", "port", "mine")  # kinds of landmark
 NO_ROOM = "its loops and sidings are too short for a freight train"
 
 
@@ -60,10 +62,19 @@ def _named_places(ground: JobGround) -> list[tuple[str, Berth]]:
 
 
 def freight_run(ground: JobGround, request: JobRequest, occasion: Occasion, dice: Dice) -> JobPlan:
+    """To a track that no passenger train calls at, if there is one."""
+    places, passengers = _destinations(ground), {p.track for p in ground.route.platforms}
+    for_goods = [(name, berth) for name, berth in places if berth.track not in passengers]
+    return _run_to(*dice.pick(for_goods or places), ground, request, occasion, dice)
+
+
+def freight_to_any_loop(
+    ground: JobGround, request: JobRequest, occasion: Occasion, dice: Dice
+) -> JobPlan:
     return _run_to(*dice.pick(_destinations(ground)), ground, request, occasion, dice)
 
 
-def freight_to_a_station(
+def freight_to_a_place(
     ground: JobGround, request: JobRequest, occasion: Occasion, dice: Dice
 ) -> JobPlan:
     """Where no loop or siding will take a train."""
@@ -109,11 +120,29 @@ def _run_to(
             raise UnfitError("its places are not joined by a direct path")
         check_track(ground, train.stock, plan.course)
         time_course(plan)
-        plan.name = (
-            f"{LOADS[wagon].capitalize()} for {name if room_m == np.inf else run.location or name}"
-        )
-        return plan
+        return _named(plan, LOADS[wagon], berth, in_road=room_m < np.inf)
     raise unfit
+
+
+def _named(plan: JobPlan, load: str, berth: Berth, in_road: bool) -> JobPlan:
+    """Where there is nothing to unload it, the train is only passing through with a new crew."""
+    route, layout, end = plan.ground.route, plan.ground.layout, plan.places[1]
+    run = route.tracks[berth.track]
+    if in_road:
+        place = run.location or end
+        delivered = run.kind == "siding" or all(p.track != berth.track for p in route.platforms)
+    else:
+        place = end
+        delivered = any(m.name == end and m.kind in GOODS_PLACES for m in route.landmarks)
+    if not delivered:
+        last = plan.course[-1]
+        left_m = layout.sections[last.sections[-1]].exit - float(last.points[-1])
+        search = Search(layout, [Reached(0.0, int(last.sections[-1]), left_m, -1)])
+        if not any(reached.metres > ONWARD_M for reached in search.within(20 * ONWARD_M)):
+            raise UnfitError(NO_ROOM)
+        plan.task = "Another crew takes it on from there."
+    plan.name = f"{load.capitalize()} {'for' if delivered else 'through'} {place}"
+    return plan
 
 
 def _origin(

@@ -14,7 +14,8 @@ from game.authoring.jobs.briefing import briefing_of, description_of
 from game.authoring.jobs.freight import (
     add_passing_times,
     freight_run,
-    freight_to_a_station,
+    freight_to_a_place,
+    freight_to_any_loop,
     why_no_freight,
 )
 from game.authoring.jobs.ground import JobGround
@@ -40,6 +41,7 @@ PLANNERS = {
     "shunt": (why_no_shunting, shunting_problem),
 }
 FUSSY_TRIES, MOST_TRIES = 40, 160
+FREIGHT_FALLBACKS = {60: freight_to_any_loop, 90: freight_to_a_place}  # from these attempts
 NEAR_ENOUGH = 1.35  # times the length that is wanted, or a share as much less
 FAIR_FOR_ANY_KIND = 2.0  # further out than this, the other kinds are tried too
 _SEED = re.compile(rf"-(?:{'|'.join(JOB_KINDS)})-(\d{{1,8}})-")
@@ -89,8 +91,8 @@ def _job(ground: JobGround, request: JobRequest) -> MadeJob:
     faults, spares = Counter[str](), list[tuple[float, int, JobPlan]]()
     for attempt in range(MOST_TRIES):
         dice = Dice(*seed, attempt)
-        if planner is freight_run and attempt == MOST_TRIES // 2:
-            planner = freight_to_a_station
+        if request.kind == "freight":
+            planner = FREIGHT_FALLBACKS.get(attempt, planner)
         if attempt == 3 * MOST_TRIES // 4:  # the stock may be able to manage it on a better day
             occasion = replace(occasion, weather="dry", troubles=())
         try:

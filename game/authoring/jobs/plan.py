@@ -57,7 +57,7 @@ class JobPlan:
     course: list[Passage]  # of the player's train
     name: str
     places: tuple[str, str]  # where it begins and ends, in words
-    task: str = ""  # a shunter's, in words
+    task: str = ""  # in words: a shunter's, or how a freight run ends
     others: list[JobTrain] = field(default_factory=list)
     keys: dict[str, str] = field(default_factory=dict)  # of `[session]`, for its trouble
     warnings: list[str] = field(default_factory=list)  # of that trouble

@@ -114,3 +114,18 @@ def test_a_live_subway_is_worked_by_metro_trains_and_no_diesels(write):
     route.segments["conductor"] = True
     ground.route = replace(route, tracks=(replace(route.tracks[0], mode="subway"),))
     assert [stock.consist for stock in stock_for(ground, route.platforms[0], 2)] == ["metro"]
+
+
+def test_freight_goes_to_a_yard_rather_than_a_platforms_loop(write):
+    loop = "[loop Elm]\nfrom = 1.0\nto = 1.4\n[platform Elm]\nfrom = 1.1\nto = 1.3\ntracks = Elm\n"
+    for seed in range(3):
+        assert re.search(
+            r"name = \w[\w ]+ for Mill\n", job_on(write, loop + YARD, "freight", seed).text
+        )
+
+
+def test_with_no_yard_freight_is_handed_over_at_a_station_that_the_line_runs_through(write):
+    terminus = "[platform End]\nfrom = 2.1\nto = 2.19\ntracks = main\n"
+    for seed in range(3):
+        text = job_on(write, STATIONS + terminus, "freight", seed).text
+        assert re.search(r"name = [\w ]+ through (Birch|Cedar)\n", text) and "Another crew" in text
