@@ -8,9 +8,11 @@ from pathlib import Path
 import click
 
 from components.problems import Problems
+from components.route import Route
 from components.view import CAMERAS, QUALITIES, Camera, Display
 from game.commands._options import Parsed, drive_options, setup_options
 from game.commands._outputs import check_drive_outputs
+from game.content.signal_systems import is_imperial
 from game.formats.text import write_atomic
 from game.play.headless import drive
 from game.play.launch import launch
@@ -71,6 +73,7 @@ def command(
     resource(Camera).mode = "chase" if camera == "outside" else camera
     resource(Camera).look_yaw_rad = math.remainder(-math.radians(look[0]), math.tau)
     resource(Camera).look_pitch_rad, resource(Display).flat_cabs = math.radians(look[1]), flat
+    resource(Display).imperial = is_imperial(app.content, resource(Route))
     add_picture(app, context, target, size, quality)
     for _ in range(SETTLING_FRAMES):
         app.frame(Frame(1.0, 0.0, 1.0))

@@ -7,8 +7,13 @@ from pathlib import Path, PurePosixPath
 
 from components.problems import ContentError
 from components.route import Route
-from components.signal_systems import SignalPlacing
-from game.formats.aspects import ASPECTS_FILE, SIGNALS_FOLDER, SYSTEM_SUFFIX, read_signalling
+from game.formats.aspects import (
+    ASPECTS_FILE,
+    SIGNALS_FOLDER,
+    SYSTEM_SUFFIX,
+    SignallingFile,
+    read_signalling,
+)
 from game.formats.ini import MAX_INI_BYTES, read_ini
 from game.formats.text import fold, read_text, suggest
 from systems.core.content import Content
@@ -43,15 +48,24 @@ def shown_speeds(content: Content, route: Route) -> tuple[float, ...]:
     return read_signalling(path).system.speeds_mps if path else ()
 
 
+def is_imperial(content: Content, route: Route | None) -> bool:
+    """Whether the route's railway works in miles, as its signalling system says."""
+    with suppress(ContentError):  # which is told of when the aspects are read
+        if route and (path := find_system(content, route)):
+            return _system_file(path, read_text(path, MAX_INI_BYTES)).imperial
+    return False
+
+
 def with_placing(content: Content, route: Route, folder: str = "") -> Route:
     """The route with its system's placing rules. A fault is told of when the aspects are read."""
     with suppress(ContentError):
         path = find_system(content, replace(route, folder=folder or route.folder))
-        if path and (placing := _placing(path, read_text(path, MAX_INI_BYTES))) != route.placing:
-            return replace(route, placing=placing)
+        file = path and _system_file(path, read_text(path, MAX_INI_BYTES))
+        if file and file.placing != route.placing:
+            return replace(route, placing=file.placing)
     return route
 
 
 @lru_cache(maxsize=1)  # the editor asks after every change
-def _placing(path: Path, _text: str) -> SignalPlacing:
-    return read_signalling(path).placing
+def _system_file(path: Path, _text: str) -> SignallingFile:
+    return read_signalling(path)

@@ -30,6 +30,9 @@ class SignallingSpec:
     speeds_mps: tuple[float, ...] = field_in(
         "km/h", default=(), low=5, high=600, help="That signals can show for a road through points"
     )
+    units: str = field_in(
+        default="metric", choices=("metric", "imperial"), help="For a player who has chosen none"
+    )
 
 
 SECTIONS: dict[str, type] = {
@@ -46,6 +49,7 @@ class SignallingFile(NamedTuple):
     system: SignalSystem = SignalSystem()
     placing: SignalPlacing = SignalPlacing()
     equipment_line: int = 0
+    imperial: bool = False
 
 
 def read_aspects(path: Path) -> AspectRules:
@@ -87,7 +91,8 @@ def read_signalling(path: Path) -> SignallingFile:
         tuple(transmitters.values()),
         bool(heading.speeds_mps) or any(one.limit_mps or one.slow_to_mps for one in aspects),
     )
-    return SignallingFile(AspectRules(tuple(aspects)), system, placing, line)
+    imperial = heading.units == "imperial"
+    return SignallingFile(AspectRules(tuple(aspects)), system, placing, line, imperial)
 
 
 def _by_kind(path: Path) -> dict[str, list[tuple[str, IniSection]]]:

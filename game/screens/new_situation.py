@@ -44,7 +44,6 @@ from game.ui.long_choice import LongChoice
 from game.ui.panels import Panel
 from game.ui.shell import Shell
 from game.ui.theme import em
-from game.ui.units import Units
 from systems.track.geometry import km_range, place_at
 from systems.track.ways import way_toward
 from systems.weather.presets import WEATHERS
@@ -67,7 +66,7 @@ class NewSituation(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.setup = Setup(route=DEFAULT_ROUTE, train=DEFAULT_TRAIN, weather="dry", heading=1)
-        self.units = Units(shell.settings.imperial)
+        self.units = shell.units
         self.routes = {route.id: route.name for route in list_routes(shell.library.content)}
         self.trains = _train_names(shell.library)
         self.time, self.name, self.start = "08:00", "", -1
@@ -81,6 +80,7 @@ class NewSituation(Panel):
         self.timetables, self.places, self.fault = {"": "None"}, {-1: "The start of the line"}, ""
         try:
             self.route = load_route(self.shell.library.content, self.setup.route)
+            self.units = self.shell.units_on(self.route)
             files = list_timetables(self.shell.library.content, self.setup.route)
             self.timetables |= {f: Path(f).stem for f in files}
             self.places |= place_labels(self.route, self.units)

@@ -83,7 +83,7 @@ class JumpTo(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.train, self.route = resource(Player).train, resource(Route)
-        self.units, self.choice = Units(shell.settings.imperial), LongChoice()
+        self.units, self.choice = shell.units, LongChoice()
         self.places = {-1: "Choose one"} | place_labels(self.route, self.units)
         self.tracks = {number: run.name for number, run in enumerate(self.route.tracks)}
         self.km = self.segment = self.fault = ""
@@ -142,7 +142,7 @@ class JumpTo(Panel):
             self.front = front
 
     def _figures(self) -> None:
-        label = widgets.field("Mile" if self.shell.settings.imperial else "Kilometre")
+        label = widgets.field("Mile" if self.units.imperial else "Kilometre")
         typed_km, self.km = imgui.input_text(label, self.km, _SELECT_ALL)
         is_typing = imgui.is_item_active() and not imgui.is_item_activated()
         self._typed_on = self._typed_on if is_typing else self.track

@@ -21,7 +21,6 @@ from game.ui.menus import StartEntry
 from game.ui.panels import Panel
 from game.ui.shell import Shell
 from game.ui.theme import em, packed
-from game.ui.units import Units
 from systems.core.content import STOCK
 
 PICTURES = STOCK / "screens"
@@ -76,7 +75,7 @@ class StartScreen(Panel):
     def refresh(self) -> None:
         self.resumable = previous.exists()
         book = open_logbook(self.shell)
-        self.totals = totals_of_book(book, Units(self.shell.settings.imperial))
+        self.totals = totals_of_book(book, self.shell.units)
         self.suggestions = suggestions(self.shell.library.content, book)
 
     def _take(self, suggestion: Suggestion) -> None:

@@ -10,7 +10,6 @@ from game.ui import theme
 from game.ui.dialogs import Message
 from game.ui.faults import rescue
 from game.ui.toasts import Toasts
-from game.ui.units import Units
 
 if TYPE_CHECKING:
     from game.ui.shell import Shell
@@ -25,7 +24,7 @@ class Messages:
 
     def toast(self, text: str, colour: ImVec4 = theme.INFO, topic: str = "") -> None:
         """It replaces any other on its `topic`."""
-        self.toasts.add(Units(self.shell.settings.imperial).reworded(text), colour, topic)
+        self.toasts.add(self.shell.units.reworded(text), colour, topic)
 
     def show_error(self, error: Exception | str, title: str = "That did not work") -> None:
         lines = str(error).split("\n")

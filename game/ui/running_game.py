@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from components.problems import ContentError
+from components.route import Route
 from components.sessions import Beginning
 from components.world import Clock
+from game.content.signal_systems import is_imperial
 from game.play.launch import launch
 from game.play.setup import Setup
 from game.play.worlds import add_picture, add_sound
@@ -27,6 +29,7 @@ class RunningGame:
         self.shell = shell
         self.app: App | None = None
         self.pacer = Pacer()
+        self.imperial = False  # its route's railway works in miles
 
     def exists(self) -> bool:
         return self.app is not None
@@ -106,11 +109,12 @@ class RunningGame:
         self.app, self.pacer = app, Pacer()
         self.shell.messages.toasts.forget_seen()
         self.shell.activate()
+        self.imperial = app is not None and is_imperial(app.content, resource(Route))
         if app:
             self.shell.trigger(GameAdopted(app))
         collect_now()
 
     def close(self) -> None:
-        app, self.app = self.app, None
+        app, self.app, self.imperial = self.app, None, False
         if app:
             app.close()

@@ -30,7 +30,7 @@ class Settings:
     text_size: float = field_in("%", default=100, low=70, high=160, help="Of menus and displays")
     zoom: float = field_in("%", default=100, low=60, high=200, help="Of the view, when it is reset")
     flat_cabs: bool = field_in(default=False, help="The stock cabs as pictures, in place of 3D")
-    imperial: bool = field_in(default=False, help="Miles, mph and psi")
+    imperial: bool | None = field_in(default=None, help="Miles, mph and psi; if unset, by route")
     sound: bool = field_in(default=True, help="Sound on")
     volume: float = field_in("%", default=80, high=100, help="Loudness")
     vigilance: bool = field_in(default=False, help="Vigilance devices need answering")
@@ -86,5 +86,6 @@ def save_settings(settings: Settings, before: Settings) -> None:
     for field in fields(Settings):
         value = getattr(settings, field.name)
         if value != getattr(before, field.name) or field.name == "version":
-            text = set_value(text, SECTION, key_of(field), format_value(value, info_of(field)))
+            written = None if value is None else format_value(value, info_of(field))
+            text = set_value(text, SECTION, key_of(field), written)
     write_atomic(path, text)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from components.problems import ContentError
+from components.route import Route
+from game.content.signal_systems import is_imperial
 from game.ui import theme
 from game.ui.auto_quality import AutoQuality
 from game.ui.cards import Cards
@@ -22,6 +24,7 @@ from game.ui.panels import P, Panel, Panels
 from game.ui.running_game import RunningGame
 from game.ui.settings import load_settings, save_settings
 from game.ui.trials import Trials
+from game.ui.units import Units
 from game.ui.window import Window
 from systems.core.event_bus import EventBus
 
@@ -78,6 +81,17 @@ class Shell(EventBus):
             except ContentError as error:
                 words = f"The options are not saved. {error}"
                 self.messages.toast(words, theme.WARNING, "settings")
+
+    @property
+    def units(self) -> Units:
+        """The player's choice, or else those of the railway that is being driven."""
+        chosen = self.settings.imperial
+        return Units(self.game.imperial if chosen is None else chosen)
+
+    def units_on(self, route: Route | None) -> Units:
+        """Those that a drive on a route would have."""
+        chosen = self.settings.imperial
+        return Units(is_imperial(self.library.content, route) if chosen is None else chosen)
 
     @property
     def quality(self) -> str:

@@ -29,6 +29,7 @@ class Trial:
     pacer: Pacer
     back: str  # the label of the button that ends it
     folder: Folder | None
+    imperial: bool
 
 
 class Trials:
@@ -61,7 +62,8 @@ class Trials:
         game, panels = self.shell.game, self.shell.panels
         self.end()
         game.equip(app)
-        self.current, panels.open = Trial(game.app, panels.open, game.pacer, back, folder), []
+        self.current = Trial(game.app, panels.open, game.pacer, back, folder, game.imperial)
+        panels.open = []
         game.switch_to(app)
 
     def end(self) -> None:
@@ -71,6 +73,7 @@ class Trials:
             panels.close_all()
             game.close()
             self.current, game.app, game.pacer = None, trial.app, trial.pacer
+            game.imperial = trial.imperial
             panels.open = trial.panels
             if trial.folder:
                 trial.folder.cleanup()

@@ -12,6 +12,7 @@ class Units:
     """Each method takes a value in SI, and the metric unit that suits it."""
 
     def __init__(self, imperial: bool) -> None:
+        self.imperial = imperial
         self._swaps = IMPERIAL if imperial else {}
 
     def name(self, unit: str) -> str:

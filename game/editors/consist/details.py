@@ -20,7 +20,6 @@ from game.formats.jsonc import Node
 from game.formats.values import format_number
 from game.ui import theme, widgets
 from game.ui.forms import Form
-from game.ui.units import Units
 from systems.performance.train import totals_of
 
 # Each attribute's example, and the equipment without which it is not offered
@@ -114,7 +113,7 @@ class Details:
         with theme.font(bold=True):
             widgets.text(group.title)
         totals = totals_of(group.cars)
-        units = Units(editor.shell.settings.imperial)
+        units = editor.shell.units
         figures = f"{units.text(totals.length_m, 'm', 1)}, {units.text(totals.mass_kg, 't', 1)}"
         figures += f", {units.text(totals.power_w, 'kW')}" * bool(totals.power_w)
         widgets.text(group.fault or figures, theme.DANGER if group.fault else theme.MUTED)

@@ -29,7 +29,6 @@ from game.ui import theme, train_summary
 from game.ui.editor_frame import Editor
 from game.ui.editor_opening import edit_file
 from game.ui.shell import Shell
-from game.ui.units import Units
 from systems.core.entities import resource
 
 
@@ -183,7 +182,7 @@ class ConsistEditing(Editor):
         path = self.draft.content.find(self.file) or user_folder() / self.file
         self.preview = make_preview(self.world, path, self.text, self.seed, self.vehicles)
         self.shell.activate()
-        plan, units = self.preview.plan, Units(self.shell.settings.imperial)
+        plan, units = self.preview.plan, self.shell.units
         self._figures = train_summary.figures_of(plan, units) if plan else {}
         self._verdicts = [(self.preview.fault, theme.DANGER)]
         if plan:

@@ -53,7 +53,7 @@ class TrainHandling(DisplayPanel):
     def _sketch(self) -> Sketch:
         at, room = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail()
         size = max(LABELS_EM + 2, room.x / theme.em()), max(8.0, room.y / theme.em())
-        plot = _Plot(Sketch((at.x, at.y)), size, Units(self.shell.settings.imperial))
+        plot = _Plot(Sketch((at.x, at.y)), size, self.shell.units)
         plot.couplers(0.0, 0.29)
         plot.air("Brake pipe", "pipe_pa", "charged_to_pa", theme.GOOD, 0.32, 0.5)
         plot.air("Cylinders", "cylinder_pa", "full_cylinder_pa", theme.WARNING, 0.53, 0.71)

@@ -51,7 +51,7 @@ class Hud:
 
     @property
     def units(self) -> Units:
-        return Units(self.shell.settings.imperial)
+        return self.shell.units
 
     def _occasion(self) -> tuple[object, ...]:
         """What makes a card stale at once."""

@@ -14,7 +14,6 @@ from game.screens.displays.forecasts import expected_passings
 from game.screens.displays.panel import DisplayPanel
 from game.ui import theme, widgets
 from game.ui.shell import Shell
-from game.ui.units import Units
 from systems.core.entities import count_of, resource
 from systems.traffic.forecast import Passing
 
@@ -102,7 +101,7 @@ class TimetableDisplay(DisplayPanel):
             widgets.note("This train has no timetable, and there is no named place on its way.")
 
     def _table(self, lines: list[TimetableLine]) -> None:
-        units, following = Units(self.shell.settings.imperial), sum(n.is_passed for n in lines)
+        units, following = self.shell.units, sum(n.is_passed for n in lines)
         columns = _columns(lines)
         row_px = theme.em() + 2 * imgui.get_style().cell_padding.y
         size = 0, row_px * (1 + min(MOST_ROWS, len(lines)))

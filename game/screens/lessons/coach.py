@@ -12,7 +12,6 @@ from game.ui.card_panel import CardPanel
 from game.ui.cards import CardRank
 from game.ui.shell import Shell
 from game.ui.theme import em, packed
-from game.ui.units import Units
 from systems.cab.pointer import CabMouse
 from systems.core.models import Cab, player_cab
 
@@ -91,7 +90,7 @@ class Coach(CardPanel):
             widgets.note(f"Keep it so for {math.ceil(step.hold_s - run.held_s)} s")
 
     def _worded(self, text: str) -> str:
-        return Units(self.shell.settings.imperial).reworded(text)
+        return self.shell.units.reworded(text)
 
     def _key_cap(self, mark: re.Match[str]) -> str:
         key = self.shell.bindings.key_text(mark[1])

@@ -15,7 +15,6 @@ from game.ui import theme, widgets
 from game.ui.panels import Panel
 from game.ui.shell import Shell
 from game.ui.theme import em
-from game.ui.units import Units
 
 COLUMNS_EM = {
     "When": 7.8,
@@ -36,7 +35,7 @@ class LogbookScreen(Panel):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.book, self.units = open_logbook(shell), Units(shell.settings.imperial)
+        self.book, self.units = open_logbook(shell), shell.units
         self.bests = {id(drive) for drive in self.book.bests()}
         self.totals = totals_of_book(self.book, self.units)
         self.search, self.rows = "", self.book.drives[::-1]

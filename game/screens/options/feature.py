@@ -24,7 +24,7 @@ def _follow_settings(shell: Shell, _: Updating) -> None:
     if shell.game.app:
         listening = resource(Listening)
         listening.on, listening.volume = settings.sound and not shell.panels.screen, settings.volume
-        resource(Display).imperial = settings.imperial
+        resource(Display).imperial = shell.units.imperial
         resource(Display).flat_cabs = settings.flat_cabs
 
 

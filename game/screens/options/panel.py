@@ -21,6 +21,7 @@ from systems.weather.presets import WEATHERS
 
 FRAME_LIMITS = (20, 30, 60, 120, 144, 240)
 TEXT_SIZES = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5)
+UNITS = {None: "As the route", False: "Metric", True: "Imperial"}
 _INFO = {field.name: info_of(field) for field in fields(Settings)}
 
 
@@ -67,7 +68,7 @@ class Options(Panel):
         self._tick("Full screen", "full_screen")
         widgets.section("Menus and displays")
         self._choice("Text size", "text_size", {size: f"{size:.0%}" for size in TEXT_SIZES})
-        self._choice("Units", "imperial", {False: "Metric", True: "Imperial"})
+        self._choice("Units", "imperial", UNITS)
         self._tick("Hints", "hints")
 
     def _quality(self) -> None:

@@ -38,7 +38,7 @@ def about_minutes(wait_s: float) -> str:
 def advice(shell: Shell, train: int, duty: Duty | None) -> Iterator[Advice]:
     movement, slow = esper.try_component(train, Movement), esper.try_component(train, SlowSpeed)
     if duty and duty.instructions[duty.step].creep_mps:
-        yield from _loading(duty, Units(shell.settings.imperial))
+        yield from _loading(duty, shell.units)
     elif duty and slow and slow.step and duty.step and duty.instructions[duty.step - 1].creep_mps:
         yield "The last wagon is clear: slow speed off", theme.GOOD, "slow_speed_down"
     if movement and movement.hold and (held := why_held(movement)):

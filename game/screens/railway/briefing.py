@@ -14,7 +14,6 @@ from game.screens.railway.instructions import players_duty, what_to_do, when
 from game.ui import theme, widgets
 from game.ui.panels import Panel
 from game.ui.theme import em
-from game.ui.units import Units
 from systems.core.entities import resource
 from systems.train.formation import length_of
 
@@ -35,11 +34,11 @@ class Briefing(Panel):
         facts.append(resource(Weather).name.capitalize())
         if train:
             cars = len(esper.component_for_entity(train, Train).cars)
-            length = Units(self.shell.settings.imperial).text(length_of(train), "m")
+            length = self.shell.units.text(length_of(train), "m")
             facts.append(f"{session.player}: {cars} car{'s' * (cars > 1)}, {length}")
         widgets.note("  ·  ".join(facts))
         if session.briefing:
-            draw_briefing(self.shell, session.briefing)
+            draw_briefing(self.shell, session.briefing, self.shell.units)
         if duty := players_duty():
             widgets.section("Objectives")
             _objectives(duty)

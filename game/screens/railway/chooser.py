@@ -48,7 +48,7 @@ class Activities(Panel):
         self.path: Path | None = None
         self.plan: SessionPlan | None = None
         self.fault, self.symbol, self.search = "", "", ""
-        self._scroll = False
+        self._scroll, self.units = False, shell.units
         for sessions in list(self.by_route.values())[:1]:
             self._choose(sessions[0][0])
 
@@ -57,7 +57,7 @@ class Activities(Panel):
         self.shell.library.app.activate()
         try:
             self.plan = read_session(self.shell.library.app, path)
-            self.symbol = self.plan.player
+            self.symbol, self.units = self.plan.player, self.shell.units_on(self.plan.route)
         except ContentError as error:
             self.fault = str(error)
         finally:
@@ -117,7 +117,7 @@ class Activities(Panel):
             widgets.text(record, theme.INFO)
         if keys.briefing:
             widgets.section("Briefing")
-            draw_briefing(self.shell, keys.briefing)
+            draw_briefing(self.shell, keys.briefing, self.units)
         return False
 
     def _drives_as(self, symbol: str) -> list[LoggedDrive]:

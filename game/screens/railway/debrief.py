@@ -22,7 +22,6 @@ from game.ui import theme, widgets
 from game.ui.panels import Panel
 from game.ui.shell import Shell
 from game.ui.theme import em
-from game.ui.units import Units
 from systems.core.entities import resource
 from systems.traffic.scoring import minutes
 
@@ -47,7 +46,7 @@ class Debrief(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         shell.messages.toasts.keep_warnings()
-        drive, units = drive_so_far(), Units(shell.settings.imperial)
+        drive, units = drive_so_far(), shell.units
         drives = open_logbook(shell).drives_of(drive.task, drive.symbol)
         record = "" if shell.trials.current else beside_the_best(drive, drives)
         self.report = DriveReport(drive, units, record, "So far", self._buttons)

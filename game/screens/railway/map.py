@@ -63,7 +63,7 @@ class Map(Panel):
 
     @property
     def units(self) -> Units:
-        return Units(self.shell.settings.imperial)
+        return self.shell.units
 
     def draw(self) -> None:
         if resource(Route) is not self.route:

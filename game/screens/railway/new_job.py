@@ -47,7 +47,7 @@ class NewJob(Panel):
         route = self._last_route()
         self.request = JobRequest(route, free_seed(route))
         self.job: MadeJob | None = None
-        self.keys, self.refusal = SessionKeys(), ""
+        self.keys, self.refusal, self.units = SessionKeys(), "", shell.units
         self._ground: JobGround | None = None
         self._made: JobRequest | None = None
         self._waited = 0  # frames, so that the word that it is busy is on the screen first
@@ -67,6 +67,7 @@ class NewJob(Panel):
         try:
             if self._ground is None or self._ground.route.id != request.route:
                 self._ground = ground_for(library, request.route)
+            self.units = self.shell.units_on(self._ground.route)
             self.job = make_job(self._ground, request)
             self.keys = read_heading(Path("job"), self.job.text)[0]
         except ContentError as error:
@@ -131,4 +132,4 @@ class NewJob(Panel):
         widgets.note("  ·  ".join((kind, keys.time, keys.weather.capitalize())))
         widgets.text(keys.description)
         widgets.section("Briefing")
-        draw_briefing(self.shell, keys.briefing)
+        draw_briefing(self.shell, keys.briefing, self.units)

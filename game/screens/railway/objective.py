@@ -44,7 +44,7 @@ class ObjectiveCard:
         duty = duty if duty and duty.step < len(duty.instructions) else None
         train = resource(Player).train
         notes = list(advice(shell, train, duty)) if train else []
-        y = _draw_duty(sketch, duty, Units(shell.settings.imperial)) if duty else 0.35
+        y = _draw_duty(sketch, duty, shell.units) if duty else 0.35
         for words, colour, command in (*notes, *_then(duty)):
             key = shell.bindings.key_text(command) if command else ""
             y += 0.15 * bool(key)

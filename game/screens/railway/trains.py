@@ -16,7 +16,6 @@ from game.ui.events import GameAdopted, Updating
 from game.ui.input.looking import use_camera
 from game.ui.shell import Shell
 from game.ui.theme import em
-from game.ui.units import Units
 from systems.core.entities import by_id, resource
 from systems.render.camera import watched_train
 from systems.traffic.taking_over import why_not_take_over
@@ -66,7 +65,7 @@ class TrainList(CardPanel):
 
     def _row(self, train: int, name: str) -> None:
         shell, own = self.shell, train == resource(Player).train
-        speed = Units(shell.settings.imperial).text(abs(speed_of(train)), "km/h")
+        speed = shell.units.text(abs(speed_of(train)), "km/h")
         cells = name, nearest_name(resource(Route), end_of(train)), why_waiting(train) or speed
         for cell in cells:
             imgui.table_next_column()

@@ -59,7 +59,7 @@ class DistanceCalls:
         calls = speed_mps > MOVING_MPS and is_propelling(train, end)
         words, urgent = "", False
         for ahead in obstructions(train, end, REACH_M)[:1] if calls else ():
-            words, urgent = call_for(ahead, speed_mps, Units(self.shell.settings.imperial))
+            words, urgent = call_for(ahead, speed_mps, self.shell.units)
         if words and words != self._called:
             colour = theme.DANGER if urgent else theme.ACCENT
             self.shell.messages.toast(f"Shunter: {words}", colour, "shunter")

@@ -38,7 +38,7 @@ class ShuntingPanel(CardPanel):
 
     @property
     def units(self) -> Units:
-        return Units(self.shell.settings.imperial)
+        return self.shell.units
 
     def draw(self) -> None:
         entity = resource(Player).train

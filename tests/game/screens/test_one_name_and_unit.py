@@ -1,8 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 
 from components.vehicle import Car
 from game.content import cab_files
+from game.content.home import open_content
+from game.content.routes import load_route
 from game.screens.displays.handles import pressure_unit
+from game.ui.settings import Settings
+from game.ui.shell import Shell
 from game.ui.units import Units
 from systems.cab.pointer import CabMouse
 from systems.cab.stage import ShownCab
@@ -52,3 +58,20 @@ def test_the_fire_of_a_standing_engine_is_lit():
         assert CabMouse(view.app).hover(*view.middle("firehole")).value == "lit"
         view.app.tick(2400)
         view.frame()
+
+
+@pytest.mark.parametrize(
+    ("route", "chosen", "unit"),
+    [
+        ("school-british", None, "mph"),
+        ("school-american", None, "mph"),
+        ("school-german", None, "km/h"),
+        ("school-british", False, "km/h"),
+        ("school-german", True, "mph"),
+    ],
+)
+def test_units_are_the_railways_until_the_player_chooses(route, chosen, unit):
+    content = open_content()
+    library = SimpleNamespace(content=content)
+    shell = SimpleNamespace(settings=Settings(imperial=chosen), library=library)
+    assert Shell.units_on(shell, load_route(content, route)).name("km/h") == unit

@@ -31,3 +31,11 @@ def test_a_newer_releases_settings_are_not_overwritten(write):
     with pytest.raises(ContentError, match="newer"):
         save_settings(replace(Settings(), sound=False), Settings())
     assert path.read_text() == "[settings]\nversion = 2\n"
+
+
+def test_a_choice_of_metric_is_kept_until_it_is_left_to_the_route_again():
+    metric = replace(Settings(), imperial=False)
+    save_settings(metric, Settings())
+    assert load_settings()[0].imperial is False
+    save_settings(Settings(), metric)
+    assert load_settings() == (Settings(), ())
