@@ -8,7 +8,7 @@ from components.problems import Problem
 from components.things import Appearance, Sound
 from game.formats.text import suggest
 from systems.audio import library
-from systems.core.app import SHAPES, App
+from systems.core.app import ROUTE_SECTIONS, SHAPES, App
 from systems.core.entities import FIRST_DERIVED, resource
 from systems.core.journal import report
 from systems.core.phases import Phase, Tick
@@ -32,11 +32,11 @@ class NameCheck(esper.Processor):
         self._reported = set(faults)
 
     def _faults(self, app: App) -> Iterator[tuple[str, str]]:
-        from systems.scenery.plant_models import MODELS  # slow to import, and only mods need it
-
-        shapes = MODELS | app.registry(SHAPES).active  # only a picture registers the former
+        sections = app.registry(ROUTE_SECTIONS)  # only a picture registers the game's own shapes
+        own = {each.model for name, each in sections.active.items() if not sections.owners[name]}
+        shapes = {*filter(None, own), *app.registry(SHAPES).active}
         looks = esper.get_component(Appearance)
-        for name in sorted({look.model for n, look in looks if _is_mods(n)} - shapes.keys()):
+        for name in sorted({look.model for n, look in looks if _is_mods(n)} - shapes):
             if "." not in name:
                 cause = f"which is no model's file and no shape{suggest(name, shapes)}"
                 yield f"shape {name}", f"an Appearance names '{name}', {cause}"
