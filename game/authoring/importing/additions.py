@@ -11,7 +11,7 @@ from typing import Any
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.importing.as_imported import Texts
-from game.authoring.importing.imported_files import ImportedRoute
+from game.authoring.importing.imported_files import REPORT, ImportedRoute
 from game.authoring.importing.moved_works import MAIN, WorkMover, label_of
 from game.authoring.importing.old_route import OldRoute, adopt, source_with
 from game.authoring.ini import with_keys
@@ -21,12 +21,13 @@ from game.formats.route_file import Work
 from game.formats.route_source import LANDMARKS
 from game.formats.sessions import SESSION_SUFFIX, parse_session
 from game.formats.tables import format_table
-from game.formats.text import fold, read_text
+from game.formats.text import MAX_TEXT_BYTES, fold, read_bytes, read_text
 from game.play.sessions import road_problems
 from game.play.worlds import scratch_world
 from systems.core.content import child
 from systems.track.geometry import km_range
 
+NOTES = (".txt", ".csv")
 _POST = re.compile(r"(?i)\bkm *(-?\d+(?:[.,]\d+)?)(?=(?:[^,\n]*? on (.*))?)")
 _PROSE = re.compile(r"(?im)^\s*(briefing|description|name|[#;]).*")
 
@@ -38,6 +39,7 @@ def keep_additions(imported: ImportedRoute, old: OldRoute) -> None:
     additions.take_landmarks()
     additions.take_timetables()
     additions.take_edited_timetables()
+    additions.take_notes()
 
 
 class _Additions:
@@ -166,7 +168,7 @@ class _Additions:
             copies = (f"{path.stem}-edited{f'-{n}' * (n > 1)}{path.suffix}" for n in count(1))
             place = name if made == unrenamed(first) else next(c for c in copies if c not in files)
             label = f"your changes to {name}"
-            if unrenamed(text) == unrenamed(first):
+            if text == files[name] or unrenamed(text) == unrenamed(first):
                 continue
             if self._still_holds(path, text):
                 files[place] = text
@@ -176,9 +178,24 @@ class _Additions:
 
     def _with_imported_names(self, text: str) -> str:
         """A timetable follows the renaming of a station, which is no change of its own."""
-        for was, now in sorted(self.account.renamed.items(), key=lambda pair: -len(pair[1])):
-            text = text.replace(now, was)
-        return text
+        renamed = self.account.renamed
+        # An old name stands for itself, as a new one may be a part of it.
+        names = {was: was for was in renamed} | {now: was for was, now in renamed.items()}
+        either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return re.sub(rf"(?<!\w)({either})(?!\w)", lambda m: names[m[0]], text) if names else text
+
+    def take_notes(self) -> None:
+        """Such as a readme: any text file or table that neither the import nor the track used."""
+        made = [*self.imported.files, *(self.account.as_imported or ()), REPORT]
+        known = self.account.tables | set(map(fold, made))
+        for path in sorted(self.folder.rglob("*")):
+            name = path.relative_to(self.folder).as_posix()
+            if path.is_file() and path.suffix.lower() in NOTES and fold(name) not in known:
+                try:
+                    self.imported.files[name] = read_bytes(path, MAX_TEXT_BYTES)
+                    self.kept.append(name)
+                except ContentError:
+                    self.left.append(name)
 
     def _still_holds(self, path: Path, text: str) -> bool:
         is_session = path.suffix.lower() == SESSION_SUFFIX

@@ -27,6 +27,7 @@ from game.formats.route_file import Work
 from game.formats.route_source import LANDMARKS, PROFILE, RouteSource
 from game.formats.tables import format_table
 from game.formats.text import fold
+from systems.track.earth import projection_of
 
 SAME_PLACE_KM = 0.03
 _THE_IMPORTERS = ("version", "network", "survey", "alignment", "latitude", "longitude")
@@ -41,6 +42,9 @@ def keep_corrections(imported: ImportedRoute, old: OldRoute) -> None:
         route = build_what_fits(first, old.route.id)[0]
     except ContentError:
         old.as_imported = None
+        return
+    if not projection_of(route) or (first.network and NETWORK not in old.as_imported):
+        old.as_imported = None  # no import made these files
         return
     _keep_heading(imported, old)
     if first.network and old.text(NETWORK) != old.as_imported[NETWORK]:

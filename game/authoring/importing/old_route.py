@@ -12,7 +12,7 @@ from game.authoring.packs.keeping import REMOVED_ROUTES
 from game.content.laying.build import build_route, build_what_fits
 from game.content.routes import ROUTES
 from game.formats.route_source import RouteSource
-from game.formats.text import first_few, read_text
+from game.formats.text import first_few, fold, read_text
 from systems.core.content import child
 from systems.track.earth import projection_of
 
@@ -20,6 +20,10 @@ MOST_KEPT_NAMED, MOST_LOST_NAMED = 12, 200
 WAY_BACK = (
     f"The old route is whole in the folder '{REMOVED_ROUTES}'."
     f" To go back to it, put it in '{ROUTES}' in place of this one."
+)
+NOT_AS_IMPORTED = (
+    f"The old route's {AS_IMPORTED} is missing, damaged or from a newer GlobalRail, so any changes"
+    " that you made to its imported track and timetable are only in the old route."
 )
 
 
@@ -29,6 +33,7 @@ class OldRoute:
     source: RouteSource
     route: Route
     as_imported: Texts | None  # None if that is not known
+    tables: set[str]  # the folded names of the files that its track is laid from
     kept: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)  # stations, by their imported names
@@ -46,8 +51,7 @@ class OldRoute:
         lost = first_few([*dict.fromkeys(self.lost)], MOST_LOST_NAMED)
         notes = {
             f"These no longer fit, and are only in the old route: {lost}.": self.lost,
-            f"The old route's {AS_IMPORTED} is missing or damaged, so any changes that you made"
-            " to its imported track and timetable are only in the old route.": not self.as_imported,
+            NOT_AS_IMPORTED: not self.as_imported,
             f"Your own work is kept: {kept}.": self.kept,
         }
         return [*(note for note, holds in notes.items() if holds), WAY_BACK]
@@ -58,7 +62,10 @@ def open_old_route(imported: ImportedRoute) -> OldRoute | str:
     if not (folder := own_folder(imported.route.id)):
         return ""
 
+    tables: set[str] = set()
+
     def read(name: str) -> str | None:
+        tables.add(fold(name))
         return read_text(path) if (path := child(folder, name)) else None
 
     why = "was not imported"
@@ -67,7 +74,7 @@ def open_old_route(imported: ImportedRoute) -> OldRoute | str:
             source = source_of(imported.route.id, read)
             route = build_what_fits(source, imported.route.id)[0]
             if projection_of(route) and projection_of(imported.route):
-                return OldRoute(folder, source, route, read_as_imported(folder))
+                return OldRoute(folder, source, route, read_as_imported(folder), tables)
             why = "or the new one has no place on Earth"
     except ContentError:
         why = "cannot be read"

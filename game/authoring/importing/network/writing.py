@@ -165,7 +165,8 @@ class NetworkWriter:
                 own = plain_name(tags.get("name", ""))
                 place = own or short_name(self._locality(self.graph.at[vertex])) or "Level"
                 track, km = self._post(number, run.along_m[index])
-                yield Landmark(names.new(f"{place} crossing", bool(own)), km, "crossing", track)
+                name = place if "crossing" in place.casefold().split() else f"{place} crossing"
+                yield Landmark(names.new(name, bool(own)), km, "crossing", track)
 
     def _signals(self) -> Iterator[SignalSite]:
         names = UniqueNames()

@@ -71,6 +71,11 @@ class SectionGraph:
         self.lengths_m = self.exits - np.array([section.entry for section in sections])
         self.wrong_m = self.lengths_m * np.array([section.running < 0 for section in sections])
         self.spots = self.spots_at(self.exits - 0.01)
+        rows = self.route.segments[self.segments_at(self.exits - self.lengths_m / 2)]
+        self._is_rail = np.array([track.mode == "rail" for track in self.route.tracks])[
+            rows["track"]
+        ]
+        self._is_live = rows["wired"] | rows["conductor"]
         running = [track.kind in RUNNING_KINDS for track in self.route.tracks]
         self.line_ends = np.array(
             [
@@ -111,6 +116,11 @@ class SectionGraph:
 
     def is_against(self, halt: Halt) -> bool:
         return self.layout.sections[halt.section].running < 0
+
+    def suits_no_train(self, trail: list[int]) -> bool:
+        """It joins an electric tramway or metro to a main line that has no current."""
+        rail, live = self._is_rail[trail], self._is_live[trail]
+        return bool((rail & ~live).any() and (live & ~rail).any())
 
     def is_single_line(self, number: int) -> bool:
         """Whether a section is plain two-way track where trains cannot pass."""

@@ -1,7 +1,7 @@
 """Lines for a railway that has no timetable: direct ones, which between them serve each station."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -73,14 +73,23 @@ class LinePlanner:
             for other in self._stations[self._station_of(halt)]:
                 worth[other.section] = -MOST_HALTS
         tree = self.graph.tree([first.section], LONGEST_M, backward=True)
-        behind = self._best_trail(tree, worth, self._at[onward[-1]][0], fewest=1)
+        behind = self._best_trail(tree, worth, self._at[onward[-1]][0], fewest=1, rest=onward)
         pattern = self._pattern(behind[:0:-1] + onward)
         return pattern if len(pattern.halts) > 1 else None
 
     def _best_trail(
-        self, tree: PathTree, worth: Floats, far_end: Halt, least_m: float = 0.0, fewest: int = 2
+        self,
+        tree: PathTree,
+        worth: Floats,
+        far_end: Halt,
+        least_m: float = 0.0,
+        fewest: int = 2,
+        rest: Sequence[int] = (),
     ) -> list[int]:
-        """With `fewest` stations or more. It does not loop round and return to one."""
+        """With `fewest` stations or more. It does not loop round and return to one.
+
+        One train must suit both it and the `rest` of its line.
+        """
         graph, ends = self.graph, self._sections[np.isfinite(tree.costs[self._sections])]
         crow_m = np.abs(graph.spots[ends] - graph.spots[far_end.section])
         along_m, wrong_m = (tree.totals(each)[ends] for each in (graph.lengths_m, graph.wrong_m))
@@ -89,7 +98,8 @@ class LinePlanner:
         direct = (along_m - ends_m < WINDING * crow_m + SLACK_M) & (wrong_m < MOST_WRONG_M)
         direct &= crow_m >= least_m
         for end in ends[direct][np.argsort(-worths[direct], kind="stable")].tolist():
-            trail = tree.trail(end)
+            if graph.suits_no_train([*(trail := tree.trail(end)), *rest]):
+                continue
             names = [self._station_of(h) for section in trail for h in self._at.get(section, ())]
             visits = [name for n, name in enumerate(names) if name not in names[n - 1 : n]]
             if fewest <= len(set(visits)) == len(visits) <= MOST_HALTS:
@@ -101,7 +111,8 @@ class LinePlanner:
         tree = self.graph.tree([halt.section for halt in starts], 2 * LONGEST_M)
         reached = [halt.section for halt in ends if np.isfinite(tree.costs[halt.section])]
         for section in sorted(reached, key=tree.costs.item):
-            trail = tree.trail(section)
+            if self.graph.suits_no_train(trail := tree.trail(section)):
+                continue
             pattern = self._pattern(trail)
             if len(pattern.halts) > 1 and self.graph.wrong_m[trail].sum() < 2 * MOST_WRONG_M:
                 return pattern

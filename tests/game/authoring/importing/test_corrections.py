@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from game.authoring.importing import route_import
-from game.authoring.importing.as_imported import AS_IMPORTED
+from game.authoring.importing.as_imported import AS_IMPORTED, format_as_imported, read_as_imported
 from game.authoring.importing.imported_files import save_import
 from game.authoring.importing.progress import ImportProgress
 from game.authoring.importing.route_import import ImportRequest, import_route
@@ -131,9 +131,40 @@ def test_an_edited_timetable_stays_or_goes_beside_one_that_comes_out_otherwise(t
     assert (town.folder / "town-timetable-edited.activity").read_text("utf-8") == edited
 
 
-def test_without_the_files_as_imported_the_report_says_what_may_be_lost(town):
-    (town.folder / AS_IMPORTED).write_bytes(b"PK damaged")
+def test_a_station_renamed_to_a_part_of_its_name_is_no_change_to_the_timetable(town):
+    document = opened("town")
+    works.rename(document, item_of(document, "platform", "Mill"), "Mil")
+    document.draft.save()
+    assert "timetable" not in town(-1000, 0, 1000)
+    assert not list(town.folder.glob("*-edited*"))
+
+
+def test_the_owners_own_notes_stay(town):
+    (town.folder / "readme.txt").write_bytes(b"Gr\xfc\xdfe")
+    assert "kept: readme.txt." in town(-1000, 0, 1000)
+    assert (town.folder / "readme.txt").read_bytes() == b"Gr\xfc\xdfe"
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: data.replace(b"version 1", b"version 2"),
+        lambda _: format_as_imported({"town.dat": "[route]\nnetwork = gone.txt\n"}),
+    ],
+)
+def test_without_the_files_as_imported_the_report_says_what_may_be_lost(town, spoil):
+    path = town.folder / AS_IMPORTED
+    path.write_bytes(spoil(path.read_bytes()))
     assert "are only in the old route" in town(-1000, 0, 1000)
+
+
+def test_the_files_as_imported_are_read_or_refused_whichever_byte_is_wrong(tmp_path):
+    texts = {"town.dat": "[route]\n", "network.txt": "[network]\n"}
+    data = format_as_imported(texts)
+    for at in range(len(data)):
+        (tmp_path / AS_IMPORTED).write_bytes(data[:at] + bytes([data[at] ^ 0x81]) + data[at + 1 :])
+        assert (read_as_imported(tmp_path) or {}).items() <= texts.items()
 
 
 def test_a_single_line_keeps_its_renamed_station_and_its_profile(tmp_path, town):
