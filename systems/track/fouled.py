@@ -30,7 +30,16 @@ class FouledTrack:
 
 @lru_cache(maxsize=2)  # the signals and the collisions both ask, with a warm-up between
 def foulings_of(route: Route) -> list[Fouling]:
-    return find_foulings(route)
+    """An editor's next route most often has the same track."""
+    found = _known(route.segments.tobytes())
+    if not found:
+        found.append(find_foulings(route))
+    return found[0]
+
+
+@lru_cache(maxsize=2)
+def _known(_segments: bytes) -> list[list[Fouling]]:
+    return []
 
 
 def fouled_track() -> FouledTrack:

@@ -9,6 +9,7 @@ from game.editors.route import signals, works
 from game.editors.route.drawn_track import PointedTrack, rounded_post
 from game.editors.route.items import Key
 from game.editors.route.map_marks import FURTHEST_SIGNALS, SIGNAL_PX
+from game.editors.route.standing_signals import automatic_signals, lists_all
 from game.editors.route.tools import DRAG_PX, Tool
 from game.formats.posts import LANDMARK_KINDS
 from game.formats.route_file import MAIN
@@ -230,19 +231,32 @@ class SignalTool(PlacingTool):
     help = "Click beside the track, on the left as its driver sees it."
 
     def options(self) -> None:
-        route = self.workspace.laid.route
-        if route and not route.signals:
-            widgets.note(
-                "The grey signals are the game's. Add one, and all become yours to change."
-            )
-        elif widgets.button("Let the game place them", help="Removes every signal of this route"):
-            self.workspace.attempt(signals.clear_signals)
+        workspace, route, source = (
+            self.workspace,
+            self.workspace.laid.route,
+            self.workspace.laid.source,
+        )
+        if not (route and source):
+            return
+        if lists_all(route):
+            widgets.note("This route lists all its signals.")
+            if widgets.button("Let the game add more", help="Wherever the track has none"):
+                workspace.attempt(signals.mix_signals)
+        elif automatic_signals(route):
+            widgets.note("The grey signals are the game's. They make room for those that you add.")
+            own = "Make them all mine"
+            if not source.network and widgets.button(own, help="To move or delete them"):
+                workspace.attempt(signals.take_over_signals)
+        if route.signals and widgets.button(
+            "Let the game place them", help="Removes every signal of this route"
+        ):
+            workspace.attempt(signals.clear_signals)
 
     def use(self, pointer: CanvasPointer, pen: Pen) -> None:
         workspace, route = self.workspace, self.workspace.laid.route
         assert route
         near = workspace.view.m_per_px <= FURTHEST_SIGNALS
-        for site in signals.automatic_signals(route) if near else ():
+        for site in automatic_signals(route) if near else ():
             if site.track not in self.painter.shown:
                 continue
             drawn = workspace.drawing.numbered(site.track)

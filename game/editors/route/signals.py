@@ -1,55 +1,69 @@
-"""A route has either the game's signals or its author's. These edits change over between them."""
+"""A route's author adds signals among the game's, or takes them all over."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 
-from components.route import Route, SignalSite
+from game.authoring.ini import with_keys
 from game.editors.route import deleting, works
+from game.editors.route.batch import Batch
 from game.editors.route.document import RouteDocument
 from game.editors.route.items import Key
+from game.editors.route.standing_signals import automatic_signals, crowded_out
 from game.formats.route_file import MAIN
 from game.formats.text import fold
-from systems.signalling.sectioning import make_layout
-from systems.track.geometry import km_at
-
-
-@lru_cache(maxsize=1)
-def automatic_signals(route: Route) -> list[SignalSite]:
-    """Those that the game would place; none where the route lists its own, or wants none."""
-    if route.signals or route.signalling != "auto":
-        return []
-    layout, found, taken = make_layout(route), [], set[str]()
-    for post in layout.posts:
-        place = layout.place_of(post.point - 1e-3)  # on the track that it governs
-        track = int(route.segments["track"][place.segment])
-        name = post.name
-        while fold(name) in taken:  # `U1-2` and `U12` would be one section
-            name += "A"
-        taken.add(fold(name))
-        found.append(SignalSite(name, track, km_at(route, place), place.direction, post.kind))
-    return found
+from systems.signalling.siting import SHORTEST_STANDING_M
 
 
 def add_signal(document: RouteDocument, keys: Mapping[str, str]) -> Key:
-    """The first writes down those that the game chose, so that the line stays signalled."""
+    """The game goes on placing the rest, so that the line and any new track stay signalled."""
     route, text = document.laid.route, document.text
     assert route
     if route.signalling == "none":
         raise ValueError("This route's Signalling is set to none, so no signal would stand")
     if route.signalling == "sight":
         raise ValueError("This route's trains run on sight. Set its Signalling to auto first")
-    sections = [text.rstrip() + "\n"]
+    if not route.signals:
+        text = with_keys(text, "route", {"signalling": "mixed"})
+    name = works.spare_name(document, "signal")
+    before = len(crowded_out(route))
+    tried = document.trial({document.file: with_keys(text, f"signal {name}", keys)}).route
+    if tried and len(crowded_out(tried)) > before:
+        raise ValueError(
+            "A signal needs to be clear of points and diamonds,"
+            f" and {SHORTEST_STANDING_M:g} m from the next that faces its way"
+        )
+    return works.add_work(document, "signal", name, keys, text=text)
+
+
+def take_over_signals(document: RouteDocument) -> None:
+    """Writes down those that the game chose, and has it choose no more."""
+    route = document.laid.route
+    assert route
+    sections = [with_keys(document.text, "route", {"signalling": None}).rstrip() + "\n"]
+    taken = {fold(signal.name) for signal in route.signals}
     for site in automatic_signals(route):
-        track = route.tracks[site.track].name
+        track, name = route.tracks[site.track].name, site.name
+        while fold(name) in taken:
+            name += "A"
+        taken.add(fold(name))
         sections.append(
-            f"[signal {site.name}]\nkm = {site.km:.4f}\n"
+            f"[signal {name}]\nkm = {site.km:.4f}\n"
             + f"track = {track}\n" * (track != MAIN)
             + f"heading = {'up' if site.direction > 0 else 'down'}\n"
             + f"kind = {site.kind}\n" * (site.kind != "main")
         )
-    name = works.spare_name(document, "signal")
-    return works.add_work(document, "signal", name, keys, text="\n".join(sections))
+    document.change({document.file: "\n".join(sections)})
+
+
+def mix_signals(document: RouteDocument) -> None:
+    document.change({document.file: with_keys(document.text, "route", {"signalling": "mixed"})})
 
 
 def clear_signals(document: RouteDocument) -> None:
-    deleting.delete(document, *(item for item in document.laid.items if item.kind == "signal"))
+    batch, source = Batch(document), document.laid.source
+    assert source
+    deleting.remove(batch, (item for item in document.laid.items if item.kind == "signal"))
+    files = batch.files
+    if source.spec.signalling == "mixed" and not source.network:  # as before the first was added
+        text = str(files.get(document.file, document.text))
+        files[document.file] = with_keys(text, "route", {"signalling": None})
+    document.change(files, strict=False)

@@ -15,7 +15,8 @@ from game.editors.route.chainage import change_line
 from game.editors.route.document import RouteDocument
 from game.editors.route.items import TRACK_FIELDS, Key, RouteItem, track_key
 from game.editors.route.levelling import levelled_files
-from game.formats.route_file import MAIN
+from game.editors.route.standing_signals import is_same_if_mixed, lists_all
+from game.formats.route_file import MAIN, TRACK_SECTIONS
 from game.formats.route_source import LANDMARKS
 from game.formats.tables import format_table
 from game.formats.text import fold
@@ -56,7 +57,9 @@ def add_work(
     section = f"{kind} {checked_name(name)}"
     if any(fold(item.section) == fold(section) for item in document.laid.items):
         raise ValueError(f"There is a {kind} named {name} already")
-    text = with_keys(text or document.text, section, keys)
+    text, route = with_keys(text or document.text, section, keys), document.laid.route
+    if kind in TRACK_SECTIONS and route and lists_all(route) and is_same_if_mixed(route):
+        text = with_keys(text, "route", {"signalling": "mixed"})  # so that it is signalled too
     document.change({document.file: text, **(more or {})})
     return kind, fold(section)
 

@@ -16,6 +16,7 @@ from game.editors.route.drawn_track import DrawnTrack
 from game.editors.route.items import Key, RouteItem
 from game.editors.route.laid_route import LaidRoute
 from game.editors.route.land_edits import EditedLand
+from game.editors.route.standing_signals import lists_all
 from game.editors.route.underlay import Underlay
 from game.formats.ini import parse_ini
 from game.formats.route_file import MAIN
@@ -26,6 +27,8 @@ from game.ui.shell import Shell
 from systems.core.app import ROUTE_SECTIONS
 from systems.core.registry import RouteSection
 from systems.track.geometry import place_at
+
+UNSIGNALLED = "This route lists all its signals. Choose Signal to add some for the new track."
 
 
 class SurveyCorner(NamedTuple):
@@ -179,12 +182,16 @@ class RouteWorkspace:
 
     def attempt(self, edit: Callable[..., Any], *arguments: Any) -> bool:
         """Makes an edit of the document, and selects what it made, or says why it cannot."""
+        before = self.laid.route
         try:
             if made := edit(self.document, *arguments):
                 self.selected = made
         except ValueError as error:
             self.refuse(str(error))
             return False
+        route = self.laid.route
+        if before and route and len(route.tracks) > len(before.tracks) and lists_all(route):
+            self.shell.messages.toast(UNSIGNALLED, theme.WARNING, "route")
         if warning := self.document.warning:
             self.document.warning = ""
             self.shell.open(Message(self.shell, "Other files are affected", warning))

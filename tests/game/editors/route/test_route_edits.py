@@ -7,6 +7,7 @@ from game.content.home import open_content
 from game.content.routes import load_route, route_figures, route_file
 from game.editors.route import alignment, deleting, gradients, signals, works
 from game.editors.route.alignment import Surveyor, reshape
+from game.editors.route.standing_signals import standing_signals
 from systems.core.content import STOCK
 from systems.signalling.sectioning import make_layout
 from systems.track.geometry import km_at, place_at, place_of_end, pose_on
@@ -179,19 +180,46 @@ def test_heights_are_added_moved_and_deleted(write, profile):
 
 
 @pytest.mark.parametrize("route_id", ["harbour-line", "gladstone-moura"])
-def test_the_first_signal_joins_those_that_the_game_had_placed(route_id):
+def test_the_signals_that_are_taken_over_stand_where_the_game_had_placed_them(route_id):
     document = opened(route_id)
     before = make_layout(document.laid.route)
+    signals.take_over_signals(document)
     signals.add_signal(document, {"km": "22.222"})
     after = make_layout(document.laid.route)
     sites = {site.name: site for site in after.posts}
-    assert len(sites) == len(before.posts) + 1
+    assert len(sites) == len(document.laid.route.signals) == len(before.posts) + 1
     assert len(after.sections) == len(before.sections) + 4  # it and its overlap, each way
     for site in before.posts:
         assert sites[site.name].kind == site.kind
         assert sites[site.name].point == pytest.approx(site.point, abs=1.1)
     signals.clear_signals(document)
     assert not document.draft.unsaved
+
+
+@pytest.mark.parametrize("taken_over", [False, True])
+def test_a_loop_laid_after_a_signal_of_ones_own_is_signalled(write, taken_over):
+    route_from(write, "[loop First]\nfrom = 0.5\nto = 1.2\n", "x,y\n0,0\n9000,0\n")
+    document = opened()
+    signals.add_signal(document, {"km": "2.5"})
+    if taken_over:
+        signals.take_over_signals(document)
+    works.add_work(document, "loop", "Second", {"from": "6", "to": "6.8"})
+    sites = standing_signals(document.laid.route)
+    assert "Signal 1" in {site.name for site in sites}
+    loop = document.laid.number_of("Second")
+    ways = {(s.track, s.direction) for s in sites if s.kind == "main" and 6 < s.km < 6.8}
+    assert ways == {(track, way) for track in (0, loop) for way in (1, -1)}
+
+
+def test_a_signal_that_would_not_stand_is_refused_and_clearing_leaves_no_trace(write):
+    route_from(write, "[loop First]\nfrom = 0.5\nto = 1.2\n", "x,y\n0,0\n9000,0\n")
+    document = opened()
+    signals.add_signal(document, {"km": "2.5"})
+    for km in ("0.505", "2.45", "2.55"):
+        with pytest.raises(ValueError, match="clear of points"):
+            signals.add_signal(document, {"km": km})
+    signals.clear_signals(document)
+    assert "signal" not in document.text
 
 
 def test_a_landmark_goes_where_it_is_put_in_a_table_of_miles(write):
