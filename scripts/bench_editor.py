@@ -19,7 +19,8 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from components.scenery import ClearingSpec, MoundSpec, ObjectSpec
 from game.commands._window import open_window
 from game.content.routes import route_file
-from game.editors.route import alignment, deleting, gradients, works
+from game.editors.route import alignment, deleting, gradients, signals, works
+from game.editors.route.standing_signals import automatic_signals
 from game.formats.route_file import MAIN
 from game.play.setup import Setup
 from game.ui.editor_opening import edit_file
@@ -52,6 +53,14 @@ def add_siding(workspace, number):
     works.add_work(workspace.document, "siding", f"Trial {number}", keys)
 
 
+def add_signal(workspace, number):
+    """With the game's own, which the Signal tool shows."""
+    drawn = workspace.drawing.numbered(0)
+    at_m = 0.3 * drawn.from_m + 0.7 * drawn.to_m + 200 * number
+    signals.add_signal(workspace.document, {"km": works.km_text(at_m)})
+    automatic_signals(workspace.laid.route)
+
+
 def change_height(workspace, number):
     index = len(workspace.heights) // 2 + number
     at_m, height_m = workspace.heights[index]
@@ -78,6 +87,7 @@ TRACK_EDITS = {
     "Add a limit": add_limit,
     "Rename a place": rename_place,
     "Add a siding": add_siding,
+    "Add a signal": add_signal,
     "Change a height": change_height,
     "Delete a landmark": delete_landmark,
     "Undo": undo,
@@ -108,7 +118,8 @@ def settle(loop, editor):
     frames_s = [timed(partial(frame, loop))]
     while editor.preview.is_busy:
         frames_s.append(timed(partial(frame, loop)))
-    return max(frames_s), sum(frames_s)
+    idle_s = timed(partial(frame, loop))  # in which the garbage is collected
+    return max(*frames_s, idle_s), sum(frames_s)
 
 
 def measure(loop, editor, view, edits, times=TIMES):

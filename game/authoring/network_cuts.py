@@ -57,6 +57,8 @@ def with_knots(network: Network, route: Route, wanted: Mapping[int, Iterable[flo
 
     junctions = [
         replace(junction, pairs=tuple((renumbered(a), renumbered(b)) for a, b in junction.pairs))
+        if any(a.track in moved or b.track in moved for a, b in junction.pairs)
+        else junction
         for junction in network.junctions
     ]
     return replace(network, tracks=tracks, junctions=junctions)

@@ -93,6 +93,9 @@ def _tables(text: str, file: str, last: LastParts) -> dict[str, ColumnTable]:
     parts: dict[str, Rows] = {}
     rows: Rows = []
     for number, line in enumerate(lines_of(text, file, 2 * MAX_KNOTS), 1):
+        if line[:1] == "," and line[-1:].isdecimal() and "#" not in line:  # as most knots are
+            rows.append((number, line))
+            continue
         line = _bare(line)
         if "[" in line and (heading := _HEADING.fullmatch(line)):
             name = fold(heading[1])

@@ -43,17 +43,15 @@ def read_source(
     text: str, file: str, read: Reader, parse: Callable[[str, str], Network] | None = None
 ) -> RouteSource:
     """`text` is the `.dat` file's. `parse` stands for `parse_network`."""
-    sections = parse_ini(text, file)
-    spec, works = read_works(sections, file)
-    heading = next(s for s in sections if s.name.lower().partition(" ")[0] == "route")
-    route = Work("route", "", spec, heading)
+    route, *works = _works(text, file)
+    spec, heading = route.spec, route.section
     network = (parse or _network)(*_named_file(route, "network", read)) if spec.network else None
     surveyed = [work for work in works if work.kind == "branch"]
     if not network or heading.get("survey") or (spec.survey and read(spec.survey)):
         surveyed.insert(0, route)
     origin = None if spec.longitude is None else (spec.longitude, spec.latitude)
     surveys = {w.spec.survey: _survey(*_named_file(w, "survey", read), origin) for w in surveyed}
-    marks = read_landmarks(_rows(read(LANDMARKS)))
+    marks = _landmarks(read(LANDMARKS))
     names = tuple(mark.name for mark in marks)
     profile = _profile(read(PROFILE), names)
     profiles = {
@@ -86,6 +84,20 @@ def _rows(found: tuple[str, str] | None) -> list[TableRow]:
 @lru_cache(maxsize=16)  # the editor reads the route again after every change to any of its files
 def _survey(text: str, file: str, origin: tuple[float, float] | None) -> Survey:
     return in_metres(read_survey(parse_rows(text, file), file), origin)
+
+
+@lru_cache(maxsize=4)
+def _works(text: str, file: str) -> list[Work[Any]]:
+    """`[route]` comes first."""
+    sections = parse_ini(text, file)
+    spec, works = read_works(sections, file)
+    heading = next(s for s in sections if s.name.lower().partition(" ")[0] == "route")
+    return [Work("route", "", spec, heading), *works]
+
+
+@lru_cache(maxsize=4)
+def _landmarks(found: tuple[str, str] | None) -> list[LandmarkRow]:
+    return read_landmarks(_rows(found))
 
 
 @lru_cache(maxsize=16)

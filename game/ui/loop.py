@@ -90,7 +90,8 @@ class Loop:
         With `finish` it waits for the graphics card, so that the frame's whole cost is known.
         """
         shell = self.shell
-        put_off_collecting(shell.game.driving and not shell.game.pacer.paused)
+        collects = bool(shell.panels.screen and shell.panels.screen.collects)
+        put_off_collecting(collects or (shell.game.driving and not shell.game.pacer.paused))
         free_dropped(shell.context)
         self._run_jobs()
         now = time.perf_counter()

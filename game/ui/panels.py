@@ -30,6 +30,7 @@ class Panel:
     full = False  # a screen: it replaces the game's picture and the panels opened before it
     docked = False  # it stands at the right, and the game's picture narrows to make room
     pauses = False
+    collects = False  # as a screen, it chooses the frames for Python's full garbage collections
     takes_escape = False  # Esc goes to it and not to Pause, as with each of the three above
     needs_game = False  # it closes if no game is running
     closable = True  # by its cross and by Esc

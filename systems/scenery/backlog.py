@@ -16,6 +16,7 @@ SPILL_M = 110.0  # what is built along a tile's track may stand this far outside
 AHEAD_M = 150.0  # tiles are begun this much before they can be seen
 AWAITED_M, CROWDED = 130.0, 12  # a jump does not wait for a tile beyond this with more segments
 ASIDE_M = 70.0, 170.0  # a tile not faced ranks as this far from being missed: the near, and the far
+UNDERFOOT_M = 25.0  # a frame waits for a tile this near, or fast time would outrun the rails
 STEPS = 60  # in a frame with no window, on the tiles that will be lent entities
 
 
@@ -43,6 +44,10 @@ class Backlog:
 
         self._busy = sorted(filter(self.has_work, tiles), key=leeway_m)
 
+    def rest(self) -> None:
+        """The time since the last frame was idle, and is no measure of the next one's allowance."""
+        self._allowance.begin()
+
     def has_work(self, tile: StreamedTile) -> bool:
         if tile.steps or tile.near or tile.square.level:
             return bool(tile.steps)
@@ -64,6 +69,7 @@ class Backlog:
         behind = jumped or stage.catching_up or len(self._missed) > MANY_GAPS
         stage.catching_up = stage.streaming and bool(self._missed) and behind
         grown = (stage.catching_up or not stage.playing) and self._hurry(jumped)
+        grown |= stage.playing and self._build_underfoot()
         self._allowance.pause()
         return grown if stage.streaming else bool(self._work_ahead()) or grown
 
@@ -77,6 +83,14 @@ class Backlog:
         if hurried or any(self._may_show(tile, _wedge()) for tile in ahead):
             stage.glance.age()
         return hurried or bool(ahead)
+
+    def _build_underfoot(self) -> bool:
+        grown = False
+        for tile in self._missed:
+            if not tile.square.level and self._ranges[tile.square] < UNDERFOOT_M:
+                while self._is_missed(tile):
+                    grown |= tile.step(paced=False)
+        return grown
 
     def _hurry(self, jumped: bool, pace: tuple[float, float, float] | None = None) -> bool:
         stage, allowance, grown = self._setting.stage, self._allowance, False

@@ -66,6 +66,7 @@ class Land:
         self.relief = Relief(
             tracks, plan, np.zeros((0, 2)) if plan.elevation else coasts_of(plan.waters)
         )
+        yield from self.relief.steps
         self.noise = self.relief.noise
         yield
         self._waters = Waters(plan.waters, tracks, lambda at: self.relief.at(at).z, self._sea_m())
@@ -74,8 +75,7 @@ class Land:
         walled = (at_middles.climate.built > WALLED) & (tracks.form != STREET)
         self._earthworks = Earthworks(tracks, walled[tracks.segment])
         yield
-        self._bridge_over_drops(at_middles.z)
-        yield
+        yield from self._bridge_over_drops(at_middles.z)
         self.underpasses = Underpasses(tracks, plan.map.ways)
         self.season = season_of(date, route.latitude_deg)
         self.look, self.flora = look_of(plan.region, self.season), Flora(plan.region, self.season)
@@ -95,7 +95,7 @@ class Land:
             self.bridge_runs[first : last + 1, 0] = lengths_m.cumsum() - lengths_m
             self.bridge_runs[first : last + 1, 1] = lengths_m.sum()
 
-    def _bridge_over_drops(self, natural_m: Table) -> None:
+    def _bridge_over_drops(self, natural_m: Table) -> Iterator[None]:
         """Where a bank has no room, as beside a lower track, a wall can only be so high."""
         tracks, rows = self.tracks, self.route.segments
         high = np.flatnonzero((tracks.form == OPEN) & (self.middles[:, 2] - natural_m > WALL_M))
@@ -107,6 +107,7 @@ class Land:
         for rise_m, gap_m in LEDGES_M:
             hemmed = (tracks.beside_gauge(points, rise_m, 1e4, tunnels=False) < gap_m).any(axis=0)
             form[tracks.segment[hemmed & (tracks.table[:, FORM] == OPEN)]] = BRIDGE
+            yield
         tracks.reform(form)
         for (_, last), (first, _) in pairwise(tracks.runs(BRIDGE)):
             gap = np.arange(last + 1, first)

@@ -1,5 +1,6 @@
 """The land before the line is cut through it: measured or generated, to agree with the rails."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -37,14 +38,22 @@ class Natural(NamedTuple):
 
 
 class Relief:
+    """It is whole when its `steps` have ended."""
+
     def __init__(self, tracks: TrackChords, plan: WorldPlan, coasts: Table) -> None:
         """`coasts` are points on the shores of large waters, where generated hills come down."""
         self._tracks, self._plan, self.noise = tracks, plan, Noise(plan.world.seed)
+        self.steps = self._shape(tracks, plan, coasts)
+
+    def _shape(self, tracks: TrackChords, plan: WorldPlan, coasts: Table) -> Iterator[None]:
         self.countryside = Countryside(tracks, plan)
         self._mounds = mound_rows(plan)
         self._valleys: list[Valley] = []
         self._valley_boxes = np.zeros((0, 3))
-        ground_m, apart = self._ground_at_segments(self._raise_flyovers())
+        yield
+        flyovers = self._raise_flyovers()
+        yield
+        ground_m, apart = self._ground_at_segments(flyovers)
         posts = self.countryside.posts.copy()
         posts[:, 2] += (ground_m - tracks.middles[:, 2])[self.countryside.segments]
         self.posts = Posts(posts)
@@ -52,7 +61,9 @@ class Relief:
             line, extra = self.posts.seen_from(coasts), np.zeros((len(coasts), 4))
             self.posts = Posts(np.vstack([posts, np.column_stack([coasts, line.z, extra])]))
         self._generated = self._anchor_generated(ground_m, apart)
+        yield
         self._measured = self._anchor_measured() if plan.elevation else None
+        yield
         bridges = [run for run in tracks.runs(BRIDGE) if not apart[run[0]]]
         if plan.elevation:
             trust = measured(plan.elevation, flat_places(tracks.middles), self.noise)[1]

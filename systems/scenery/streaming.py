@@ -101,6 +101,7 @@ class SceneryStreaming(esper.Processor):
     def forgive_jump(self) -> None:
         """Spreads the work over frames, even if the camera has jumped or the land is new."""
         self._follow_setting()
+        self._backlog.rest()
         if math.dist(eye := resource(Camera).eye, self._looked_from) > JUMP_M:
             self._looked_from, self._look_again = eye, True
 

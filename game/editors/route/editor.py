@@ -1,5 +1,7 @@
 """The route editor's screen: tools, the map, the gradient profile and the side panel."""
 
+import gc
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,7 +26,7 @@ from game.editors.route.workspace import RouteWorkspace
 from game.play.setup import Setup
 from game.ui import theme, widgets
 from game.ui.canvas import CanvasPointer, canvas
-from game.ui.collecting import collect_now
+from game.ui.collecting import USUAL_SPACING, collect_now
 from game.ui.credit import draw_credit_on_map
 from game.ui.editor_frame import Editor
 from game.ui.pen import Pen, place_of, vec
@@ -35,11 +37,15 @@ from systems.track.earth import projection_of
 
 TOOLS_EM, PANEL_EM, PROFILE_EM = 6.4, 16.5, 7.5
 TITLE_LETTERS = 20  # more would push the toolbar off a small window
+LIGHT_FRAME_S = 0.01
+OVERDUE = 20  # times the usual spacing of collections, after which any frame will do
 TEST_TRAIN = "light-engine"
 MOVING_HINT = "The wheel zooms. Drag with the right button to move about."
 
 
 class RouteEditor(Editor):
+    collects = True
+
     def __init__(self, shell: Shell, draft: Draft) -> None:
         super().__init__(shell, draft)
         self.workspace = RouteWorkspace(shell, RouteDocument(draft))
@@ -55,6 +61,7 @@ class RouteEditor(Editor):
         self._train, self._from_here = TEST_TRAIN, False
         self._to_fit = True
         self._status = ""
+        self._revision = draft.revision
         self.workspace.document.read_ahead()
         collect_now()  # so that no edit waits while the collector walks the game
 
@@ -76,6 +83,16 @@ class RouteEditor(Editor):
         imgui.same_line()
 
     def body(self) -> None:
+        """A full garbage collection waits for a frame with no edit and little else to do."""
+        started_s = time.perf_counter()
+        self._parts()
+        is_light = time.perf_counter() - started_s < LIGHT_FRAME_S
+        is_edited, self._revision = self._revision != self.draft.revision, self.draft.revision
+        has_time = is_light and not (is_edited or imgui.is_any_mouse_down())
+        if gc.get_count()[2] > USUAL_SPACING * (1 if has_time else OVERDUE):
+            gc.collect()
+
+    def _parts(self) -> None:
         if self.workspace.laid.source is None:
             widgets.text("This route's files cannot be read. Correct them, then open it again.")
             self.side_panel.problems()

@@ -33,7 +33,7 @@ EYE_M = 5.0  # above the rails
 TURN_A_PIXEL = 0.006
 SETTLING_FRAMES = 2
 DRAW_EVERY = 8  # frames, while the scenery catches up
-STEPS_S, WORK_S = 0.01, 0.02  # in a frame, on the new land and on its tiles; a step may overrun
+STEPS_S, WORK_S = 0.005, 0.02  # in a frame, on the new land and on its tiles; a step may overrun
 MORNING_S = 10 * 3600
 STILL = Frame(1.0, 0.0, 1.0)
 
@@ -197,6 +197,7 @@ class RoutePreview:
         camera.eye = viewpoint.eye
         camera.look_yaw_rad += viewpoint.yaw_rad - camera.yaw_rad
         camera.look_pitch_rad += viewpoint.pitch_rad - camera.pitch_rad
+        camera.yaw_rad, camera.pitch_rad = viewpoint[1:]  # tiles are built before it is placed
         if stage.streaming:
             self.scenery.forgive_jump()
         draws = self._frames or not (self._holds or self._waited % DRAW_EVERY)

@@ -81,7 +81,7 @@ class ProfileGraph:
         step_m = round_step((right - left) * 70 / self.axes.size.real)
         for at_m in np.arange(np.ceil(left / step_m) * step_m, right, step_m).tolist():
             pen.line(self.axes.pixel(at_m, low), self.axes.pixel(at_m, high), theme.PANEL)
-            pen.label(self.axes.pixel(at_m, low) - 5j, f"{at_m / 1000:g}", theme.MUTED, 1j)
+            pen.label(self.axes.pixel(at_m, low) - 5j, f"{at_m / 1000 + 0.0:g}", theme.MUTED, 1j)
         step_m = round_step((high - low) * 24 / self.axes.size.imag)
         for height_m in np.arange(np.ceil(low / step_m) * step_m, high, step_m).tolist():
             pen.line(self.axes.pixel(left, height_m), self.axes.pixel(right, height_m), theme.PANEL)

@@ -6,7 +6,6 @@ import math
 import numpy as np
 from imgui_bundle import imgui
 
-from components.route import Place
 from components.scenery import ClearingSpec
 from game.editors.route.land_views import CIRCLE, PickedObject, building_at, round_spot
 from game.editors.route.preview import TURN_A_PIXEL, RoutePreview, Viewpoint
@@ -36,7 +35,7 @@ class SceneView:
         self.workspace, self.preview = workspace, preview
         self.focus, self.range_m, self.yaw_rad, self.pitch_rad = 0j, 110.0, 0.0, -0.42
         self.corner, self.size = 0j, 1 + 1j
-        self._marker: Place | None = None
+        self._marker: tuple[str, float] | None = None
         self._spot: tuple[object, complex | None] = (None, None)
 
     def enter(self) -> None:
@@ -44,8 +43,13 @@ class SceneView:
         view, (marker, _) = self.workspace.view, self._marker_pose()
         self._marker = None
         if not view.shows(np.array(view.pixel(marker))):
-            self._marker = self.workspace.watched_place
+            self._marker = self._marker_post()
             self.focus, self.yaw_rad = view.middle, math.pi / 2
+
+    def _marker_post(self) -> tuple[str, float]:
+        """Not its segment, whose number an edit elsewhere changes."""
+        drawn = self.workspace.watched
+        return drawn.name if drawn else "", self.workspace.watched_m
 
     def _marker_pose(self) -> tuple[complex, float]:
         workspace, drawn = self.workspace, self.workspace.watched
@@ -56,8 +60,8 @@ class SceneView:
     def draw(self, pointer: CanvasPointer, corner: complex, size: complex) -> None:
         self.corner, self.size = corner, size
         self.preview.follow_draft()
-        if (place := self.workspace.watched_place) != self._marker:
-            self._marker, (self.focus, self.yaw_rad) = place, self._marker_pose()
+        if (post := self._marker_post()) != self._marker:
+            self._marker, (self.focus, self.yaw_rad) = post, self._marker_pose()
         self._navigate(pointer)
         forward = np.array(lens.axes(self.yaw_rad, self.pitch_rad)[2])
         x, y, z = (self._points(np.array([self.focus]))[0] - forward * self.range_m).tolist()

@@ -83,7 +83,9 @@ class Underlay:
             tracks, bare = TrackChords(self._land.route), replace(shaping[0], mounds=())
             coasts = np.zeros((0, 2)) if plan.elevation else coasts_of(bare.waters)
             yield
-            self._relief = shaping, Relief(tracks, bare, coasts)
+            relief = Relief(tracks, bare, coasts)
+            yield from relief.steps
+            self._relief = shaping, relief
             yield
         relief, mounds = self._relief[1], mound_rows(plan)
 

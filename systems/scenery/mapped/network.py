@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 import shapely
 
-from components.maps import LandUse, WayKind
+from components.maps import LandUse, RouteMap, WayKind
 from systems.scenery.land import Land
-from systems.scenery.map_shapes import Bounds, Column, grown, points_of, spots_of
+from systems.scenery.map_shapes import Bounds, Column, ShapeIndex, grown, points_of, spots_of
 from systems.scenery.mapped import line_roads
 from systems.scenery.mapped.index import MapIndex
 from systems.scenery.mapped.roads import Roads, centre_lines, laid, road_rows
@@ -31,12 +31,11 @@ class RoadNetwork:
         self.steps = self._lay(index, towns, tracks)
 
     def _lay(self, index: MapIndex, towns: Towns, tracks: TrackLines) -> Iterator[None]:
-        land, ways = self._land, index.ways.rows
-        chosen = np.flatnonzero((ways["kind"] <= WayKind.PATH) & (ways["tunnel"] == 0))
-        own = ways[chosen]
+        land = self._land
+        own = index.ways.rows[_open_roads(land.plan.map)]
         rows = road_rows(own["kind"], own["lanes"], own["one_way"], own["width_dm"] / 10)
         rows["bridge"] = own["bridge"]
-        lines, rows = _on_dry_land(index, index.ways.lines(chosen), rows)
+        lines, rows = _on_dry_land(index, _road_lines(land.plan.map).copy(), rows)
         yield
         mapped = laid(lines, rows, tracks)
         yield
@@ -74,6 +73,16 @@ class RoadNetwork:
         west, south = column * DISTRICT_M, row * DISTRICT_M
         bounds = grown((west, south, west + DISTRICT_M, south + DISTRICT_M), WANDER_M)
         return self._districts.streets(column, row, self.lasting(bounds).lines)
+
+
+def _open_roads(route_map: RouteMap) -> Column:
+    ways = route_map.ways.rows
+    return np.flatnonzero((ways["kind"] <= WayKind.PATH) & (ways["tunnel"] == 0))
+
+
+@lru_cache(maxsize=1)  # each edit of a route makes a new land on the same map
+def _road_lines(route_map: RouteMap) -> Column:
+    return ShapeIndex(route_map.ways).lines(_open_roads(route_map))
 
 
 def _on_dry_land(index: MapIndex, lines: Column, rows: Column) -> tuple[Column, Column]:

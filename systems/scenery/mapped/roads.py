@@ -211,7 +211,7 @@ class _RoadGraph:
                 if road != came:
                     length_m = self._lengths[road]
                     along_m = length_m + away_m if end else -away_m
-                    self._levels(road).crossings.append(crossing._replace(along_m=along_m))
+                    self._levels(road).crossings.append(RoadCrossing(along_m, *crossing[1:]))
                     heapq.heappush(
                         waiting, (away_m + length_m, int(self._nodes[road, 1 - end]), road)
                     )
