@@ -122,6 +122,7 @@ class SignalBox:
     at_stop: set[int] = field(default_factory=set, metadata=UNSAVED)  # signals held by the player
     needs_signals: bool = False  # a session's traffic gets signals even on a route with none
     failed: tuple[str, ...] = ()  # the names of signals that stay at stop
+    queue: list[int] = field(default_factory=list)  # trains yet to be served in this round
 
 
 @dataclass(frozen=True, slots=True)

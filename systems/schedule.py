@@ -5,6 +5,7 @@ their phases, and `replaces=` takes any of these names.
 """
 
 from systems.core.phases import Phase
+from systems.signalling.railway_system import SERVING_TICKS
 
 SCHEDULE: dict[Phase, tuple[str, ...]] = {
     # The tick
@@ -42,3 +43,13 @@ SCHEDULE: dict[Phase, tuple[str, ...]] = {
     Phase.OVERLAY: ("CabOverlay",),
 }  # fmt: skip
 ORDER = tuple(name for names in SCHEDULE.values() for name in names)
+
+# In a crowded world these run as often as ever, but in these ticks of their periods. The first two
+# share their trains out among theirs. Tick 0 has the railway's round, and tick 8 any new train.
+CROWDED_TICKS: dict[str, tuple[int, ...]] = {
+    "AutomaticDriving": (0, 1, 2, 3, 4),
+    "Dispatching": (0, *range(1, SERVING_TICKS + 1)),
+    "PzbReceivers": (1,), "SpeedSignals": (1,), "LineVoltage": (4,),
+    "PassengerFlow": (5,), "TrainRemoval": (9,),
+    "Stalling": (3,), "MotorHeating": (13,), "FuelUse": (2,),
+}  # fmt: skip

@@ -22,11 +22,11 @@ from game.play.mods.loading import load_mods
 from systems import features
 from systems.core.app import App
 from systems.core.entities import set_resource
-from systems.schedule import ORDER
+from systems.schedule import CROWDED_TICKS, ORDER
 
 
 def new_app(folders: Iterable[Path] = (), mods: Iterable[str] = ()) -> App:
-    app = App(open_content(folders), ORDER)
+    app = App(open_content(folders), ORDER, CROWDED_TICKS)
     features.install(app, features.SIMULATION)
     # Systems cannot import the formats, so these read their files for them.
     aspect_files.install(app)

@@ -4,7 +4,7 @@ import itertools
 import math
 import time
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 import esper
@@ -12,6 +12,7 @@ import esper
 from components.events import CarFitted, Closing, Diagnosing
 from components.world import TICK_S, Clock, Input, Recording
 from systems.core.content import Content
+from systems.core.crowding import is_crowded
 from systems.core.entities import WORLD, entities_by_kind, resource, set_resource
 from systems.core.event_bus import EventBus
 from systems.core.models import Cab, SimModel, cab_of, player_cab
@@ -30,9 +31,18 @@ class App(EventBus):
 
     transient: ClassVar[bool] = True
 
-    def __init__(self, content: Content | None = None, order: Sequence[str] = ()) -> None:
-        """`order` names systems as they run within their phases. Any others run after them."""
+    def __init__(
+        self,
+        content: Content | None = None,
+        order: Sequence[str] = (),
+        crowded_ticks: Mapping[str, tuple[int, ...]] | None = None,
+    ) -> None:
+        """`order` names systems as they run within their phases. Any others run after them.
+
+        `crowded_ticks` are those of its period in which a built-in system runs among many trains.
+        """
         super().__init__()
+        self._crowded_ticks = crowded_ticks or {}
         self._ranks = {name: rank for rank, name in enumerate(order)}
         self.name = next(_world_names)
         self.content = content or Content()
@@ -48,7 +58,7 @@ class App(EventBus):
         self._events: deque[object] = deque()
         self._schedules: dict[bool, list[System]] = {}
         self._period = 1  # of ticks, after which the same systems are due again
-        self._turns: dict[tuple[int, bool], tuple[list[Tick], list[Turn]]] = {}
+        self._turns: dict[tuple[int, bool, bool], tuple[list[Tick], list[Turn]]] = {}
         self.systems: dict[str, System] = self.registry("systems").active
         self.models: dict[str, SimModel] = self.registry("models").active
         self.sections: dict[str, Section] = self.registry("sections").active
@@ -199,17 +209,27 @@ class App(EventBus):
     def _due(self, count: int) -> tuple[list[Tick], list[Turn]]:
         """The systems of one tick, after the steps that they share.
 
-        Ticks with the same divisors share both lists.
+        Unless the world is crowded, ticks with the same divisors share both lists.
         """
         if True not in self._schedules:
             self._period, self._turns = math.lcm(*(s.every for s in self._schedule(ticks=True))), {}
-        key = math.gcd(count, self._period), self.timed
+        crowded = is_crowded()
+        key = (
+            count % self._period if crowded else math.gcd(count, self._period),
+            crowded,
+            self.timed,
+        )
         if (found := self._turns.get(key)) is None:
-            found = self._turns[key] = self._plan_turns(count)
+            found = self._turns[key] = self._plan_turns(count, crowded)
         return found
 
-    def _plan_turns(self, count: int) -> tuple[list[Tick], list[Turn]]:
-        due = [system for system in self._schedule(ticks=True) if count % system.every == 0]
+    def _plan_turns(self, count: int, crowded: bool) -> tuple[list[Tick], list[Turn]]:
+        moved = self._crowded_ticks if crowded else {}
+        due = [
+            system
+            for system in self._schedule(ticks=True)
+            if count % system.every in ((0,) if system.owner else moved.get(system.name, (0,)))
+        ]
         steps = {system.every: Tick(TICK_S * system.every, 0.0, 0) for system in due}
         return [*steps.values()], [(self._call_of(s), steps[s.every], s.needs) for s in due]
 

@@ -49,6 +49,22 @@ def ensure(entity: int, kind: type[T], **fields: Any) -> T:
     return component
 
 
+def set_fleeting(entity: int, kind: type[T], component: T | None) -> None:
+    """Adds a component, or with None removes it, and drops only the queries for its own kind.
+
+    It is for one that comes and goes often, and that no `lasting` function gathers.
+    """
+    dirty = esper._cache_dirty
+    if component is None:
+        esper.remove_component(entity, kind)
+    else:
+        esper.add_component(entity, component)
+    esper._cache_dirty = dirty
+    esper._get_component_cache.pop(kind, None)
+    for kinds in [kinds for kinds in esper._get_components_cache if kind in kinds]:
+        del esper._get_components_cache[kinds]
+
+
 def remove_entity(entity: int) -> None:
     """Takes an entity and all its components out of the world, at once."""
     esper.delete_entity(entity, immediate=True)

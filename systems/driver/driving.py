@@ -15,13 +15,14 @@ from components.traction import PowerUnit
 from components.train import Controls, Restraints, Train
 from components.world import TICK_S, Outcome, Player, Weather
 from systems.core.app import trigger
+from systems.core.crowding import is_crowded
 from systems.core.entities import by_id, ensure, resource
 from systems.core.journal import notify
 from systems.core.kernel import Direct
 from systems.core.models import cab_of
 from systems.core.phases import Tick
 from systems.driver import precautions, slow_speed
-from systems.driver.handling import STEEP, USUAL_USE, TrainHandler
+from systems.driver.handling import SANDING_S, STEEP, USUAL_USE, TrainHandler
 from systems.driver.laps import lap_end_m
 from systems.driver.lookout import LineAhead, look_ahead
 from systems.driver.outlook import look_far
@@ -36,9 +37,11 @@ CREEP_WITHIN_M = 250.0
 NEAR_ENOUGH_M = 50.0  # to a signal or a buffer stop, for a train that is hard to draw up
 END_OF_LINE_M = 200.0
 STALLED_S = 300.0
+LOOK_TICKS = 5
 AT_EASE_S = 0.5
 AT_EASE_TICKS = round(AT_EASE_S / TICK_S)
 OTHERS_TICKS = 15  # other trains' drivers look this much sooner, between the railway's rounds
+CROWD_TICKS = (3, 4, 6, 7, 8, 9, 13, 14, 15, 17, 18, 19)  # or, if they are many, one of these
 GOLDEN = 0.618034  # its multiples spread evenly over 0 to 1
 _look_ahead = Direct(look_ahead)
 
@@ -53,11 +56,15 @@ class Stops(NamedTuple):
 
 class AutomaticDriving(esper.Processor):
     def process(self, tick: Tick) -> None:
-        player = resource(Player).train
+        player, sooner = resource(Player).train, CROWD_TICKS if is_crowded() else (OTHERS_TICKS,)
         for entity, (driver, train, controls) in by_id(
             esper.get_components(AutoDriver, Train, Controls)
         ):
-            count = tick.count if entity == player else tick.count + OTHERS_TICKS
+            count = tick.count
+            if entity != player:
+                count += sooner[int(entity * GOLDEN % 1 * len(sooner))]
+            if count % LOOK_TICKS:
+                continue
             between_looks = count % AT_EASE_TICKS != 0
             if driver.active and train.cab and not (driver.at_ease and between_looks):
                 if entity == player:
@@ -80,6 +87,7 @@ class AutomaticDriving(esper.Processor):
                 handler.bend = ahead.bend
                 if not precautions.stops_in_emergency(handler, ahead, stops.danger_m):
                     _drive(handler, train, ahead, stops, count)
+                handler.spare_the_wheels()
                 _sand(handler)
                 clear = ahead.curve_mps > state.speed_mps + 3 and not state.slipping
                 driver.at_ease = not between_looks and (clear or driver.doing == "standing")
@@ -95,7 +103,7 @@ def _plan_braking(handler: TrainHandler) -> tuple[tuple[float, float, float], fl
     most_mps2 = max(most_mps2, min(full_mps2, (full_mps2 + push_mps2) / 2))
     grip, lag_s = grip_mps2(resource(Weather).rail), equipment.lag_s
     most_mps2 = min(full_mps2 if equipment.spec.braking_mps2 else most_mps2, grip)
-    fine_mps2 = 0.7 * state.independent_n / state.inertia_kg
+    fine_mps2 = 0.7 * handler.grip * state.independent_n / state.inertia_kg
     fine = handler.driver.doing == "creeping" and fine_mps2 - push_mps2 > 0.03
     if fine and not (equipment.graduated and push_mps2 > fine_mps2 / 2):
         most_mps2, lag_s = min(most_mps2, fine_mps2), min(lag_s, 3.0)
@@ -262,5 +270,6 @@ def _stand(handler: TrainHandler, ahead: LineAhead, stops: Stops) -> None:
 
 def _sand(handler: TrainHandler) -> None:
     driver = handler.driver
-    driver.sanding_s = 8.0 if handler.state.slipping else max(0.0, driver.sanding_s - handler.dt_s)
+    left_s = max(0.0, driver.sanding_s - handler.dt_s)
+    driver.sanding_s = SANDING_S if handler.state.slipping else left_s
     handler.controls.sander = driver.sanding_s > 0

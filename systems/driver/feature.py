@@ -11,7 +11,7 @@ from systems.core.entities import ensure
 from systems.core.models import Cab, SimModel
 from systems.core.phases import Phase
 from systems.driver import slow_speed
-from systems.driver.driving import AutomaticDriving
+from systems.driver.driving import LOOK_TICKS, AutomaticDriving
 from systems.driver.precautions import WAITS, refusal_of
 
 
@@ -26,7 +26,8 @@ def _hand_over(cab: Cab, on: float) -> None:
         driver = ensure(cab.train, AutoDriver)
         if driver.active != bool(on):
             _look_afresh(cab.train)
-        driver.active, cab.get(Controls).sander = bool(on), False
+        controls = cab.get(Controls)
+        driver.active, controls.sander, controls.bail_off = bool(on), False, False
 
 
 def _look_afresh(train: int) -> None:
@@ -59,7 +60,7 @@ def install(app: App) -> None:
     app.on(Jumped, lambda event: _look_afresh(event.train))
     app.on(RouteChanged, _route_changed)
     app.on(Diagnosing, _explain)
-    app.system(AutomaticDriving(), Phase.DRIVERS, every=5)
+    app.system(AutomaticDriving(), Phase.DRIVERS, every=LOOK_TICKS)
     slow_speed.install(app)
     app.model(
         SimModel(

@@ -9,6 +9,7 @@ from components.driver import AutoDriver
 from components.traction import TractionCurveSpec
 from components.train import Train
 from components.vehicle import Car, PhysicsSpec
+from systems.core.entities import count_of
 from systems.core.journal import notify
 from systems.core.models import Cab, SimModel
 from systems.train.effort import rated_force_n, rated_power_w
@@ -21,14 +22,14 @@ ZERO_SPEED_RELAY_MPS = 0.3  # below this, on-board equipment takes the train to 
 
 def cars_with(train: int, kind: type[T]) -> list[tuple[int, T]]:
     """A train's cars that have this component, in entity order."""
-    found = esper.get_components(kind, Car)
-    if not found:
+    if not (count := count_of(kind)):
         return []
-    if len(found) > FEW_CARS and esper.entity_exists(train):  # a city's railway has hundreds
+    if count > FEW_CARS and esper.entity_exists(train):  # a city's railway has hundreds
         own = esper.try_component(train, Train)
-        if own and len(own.cars) < len(found):
+        if own and len(own.cars) < count:
             parts = [(car, esper.try_component(car, kind)) for car in sorted(own.cars)]
             return [(car, part) for car, part in parts if part is not None]
+    found = esper.get_components(kind, Car)
     return sorted([(entity, part) for entity, (part, car) in found if car.train == train])
 
 

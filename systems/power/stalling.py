@@ -8,7 +8,7 @@ from components.motion import Motion, Wheels
 from components.traction import PowerUnit, Stall
 from components.transmission import GearboxSpec, MotorSpec
 from systems.core.app import App
-from systems.core.entities import by_id, ensure
+from systems.core.entities import by_id, set_fleeting
 from systems.core.phases import Phase, Tick
 from systems.power.fittings import ZERO_SPEED_RELAY_MPS, cars_with, ratings, tell
 from systems.train.formation import train_of
@@ -30,11 +30,12 @@ class Stalling(esper.Processor):
             spins = stalled and abs(wheels.creep_mps) > SPINNING_MPS
             heating = _heating_per_s(car, unit) if stalled and not spins else 0.0
             if heating or spins or esper.has_component(car, Stall):
-                stall = ensure(car, Stall)
+                if (stall := esper.try_component(car, Stall)) is None:
+                    set_fleeting(car, Stall, stall := Stall())
                 _spin(car, stall, tick.dt_s if spins else 0.0)
                 _heat(car, stall, unit, (heating or -1 / COOLING_S) * tick.dt_s)
                 if not (stall.heat or stall.spun_s or stall.tripped):
-                    esper.remove_component(car, Stall)
+                    set_fleeting(car, Stall, None)
 
 
 def _heating_per_s(car: int, unit: PowerUnit) -> float:

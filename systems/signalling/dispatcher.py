@@ -57,22 +57,41 @@ class Dispatcher:
 
     def dispatch_in_parts(self, dt_s: float) -> Iterator[None]:
         """It yields after each train."""
-        self.interlocking.wait_for_points(dt_s)
-        running = [m for m in self.interlocking.movements if m.goals or m.asked or m.hold]
-        for movement in sorted(running, key=lambda m: (m.priority, -m.waited_s)):
-            self.serve(movement)
-            if movement.uncleared and not dt_s and movement.speed_mps > STANDING_MPS:
-                self.interlocking.hurry_points(movement)
-            if is_held(self.layout, movement):
-                movement.waited_s += dt_s
+        for movement in self._begin_round(dt_s):
+            self._take_turn(movement, dt_s)
             yield
 
-    def serve(self, movement: Movement) -> None:
+    def line_up(self, dt_s: float) -> None:
+        """As `dispatch`, but the trains that want more road are left in order for `serve_next`."""
+        self.box.queue = []
+        for movement in self._begin_round(dt_s):
+            if movement.call_on or self._wants_more(movement):
+                self.box.queue.append(movement.key)
+            else:
+                self._take_turn(movement, dt_s, wants_more=False)
+
+    def serve_next(self, dt_s: float) -> None:
+        if movement := self._train(self.box.queue.pop(0)):
+            self._take_turn(movement, dt_s)
+
+    def _begin_round(self, dt_s: float) -> list[Movement]:
+        self.interlocking.wait_for_points(dt_s)
+        running = [m for m in self.interlocking.movements if m.goals or m.asked or m.hold]
+        return sorted(running, key=lambda m: (m.priority, -m.waited_s))
+
+    def _take_turn(self, movement: Movement, dt_s: float, wants_more: bool = True) -> None:
+        self.serve(movement, wants_more)
+        if movement.uncleared and not dt_s and movement.speed_mps > STANDING_MPS:
+            self.interlocking.hurry_points(movement)
+        if is_held(self.layout, movement):
+            movement.waited_s += dt_s
+
+    def serve(self, movement: Movement, wants_more: bool = True) -> None:
         crews = movement.hold if movement.hold and movement.hold.reason in CREWS_HOLDS else None
         movement.hold = None
         if movement.call_on and self.interlocking.obstacle(movement)[1] is None:
             movement.call_on = False  # the train that it was called on to has gone
-        while self._wants_more(movement) and self._extend(movement):
+        while wants_more and self._wants_more(movement) and self._extend(movement):
             movement.waited_s, movement.hold, movement.asked = 0.0, None, False
             movement.warning_m = warning_m(self.layout, self.rules, movement)
         movement.asked, movement.hold = False, movement.hold or crews

@@ -1,20 +1,30 @@
 """Train detection, dispatching, points and signals as one feature."""
 
+import math
+
 import esper
 
 from components.events import Restored, Saving
 from components.railway import Movement
-from components.route import Route
-from components.world import Player
+from components.route import THROW_S, Route
+from components.world import TICK_S, Player
 from systems.core.app import App
+from systems.core.crowding import is_crowded
 from systems.core.entities import WORLD, resource
 from systems.core.journal import notify
 from systems.core.phases import Phase, Tick
 from systems.signalling import panel
-from systems.signalling.centre import SignalCentre, open_centre, set_points, show_signals
+from systems.signalling.centre import (
+    SignalCentre,
+    open_centre,
+    read_points,
+    set_points,
+    show_signals,
+    take_charge,
+)
 from systems.signalling.detection import blocked_sections, track_trains
 from systems.signalling.interlocking import is_held
-from systems.signalling.railway_system import ROUND_TICKS, RailwaySystem
+from systems.signalling.railway_system import ROUND_TICKS, SERVING_TICKS, RailwaySystem
 from systems.signalling.stored import as_places
 from systems.train.formation import km_of
 from systems.train.wrecks import is_off_the_rails
@@ -28,8 +38,37 @@ class TrainDetection(RailwaySystem):
 
 
 class Dispatching(RailwaySystem):
+    """On a crowded line, trains that want more road are served in the ticks after the round.
+
+    They keep their order, and no track is freed meanwhile. Signals clear in the next round.
+    """
+
     def work(self, centre: SignalCentre, tick: Tick) -> None:
-        centre.dispatcher.dispatch(tick.dt_s)
+        dispatcher, late = centre.dispatcher, tick.count % ROUND_TICKS
+        if not tick.dt_s:
+            dispatcher.dispatch(0.0)
+        elif late:
+            if dispatcher.box.queue:
+                _serve_some(centre, tick.dt_s, late)
+        elif is_crowded():
+            dispatcher.line_up(tick.dt_s)
+        else:
+            dispatcher.box.queue.clear()
+            dispatcher.dispatch(tick.dt_s)
+
+
+def _serve_some(centre: SignalCentre, dt_s: float, late: int) -> None:
+    """An even share of the queue, `late` ticks after the round."""
+    dispatcher, box = centre.dispatcher, centre.dispatcher.box
+    take_charge(centre)
+    if thrown := read_points(centre):
+        dispatcher.interlocking.follow_points(thrown)
+    for _ in range(math.ceil(len(box.queue) / (SERVING_TICKS + 1 - late))):
+        dispatcher.serve_next(dt_s)
+    if begun := [junction for junction, left_s in box.moving.items() if left_s == THROW_S]:
+        # The next round takes a whole round's time off, which they will not have had.
+        box.moving.update(dict.fromkeys(begun, THROW_S + late * TICK_S))
+        set_points(centre)
 
 
 class PointSetting(RailwaySystem):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from components.railway import Goal, Movement
 from systems.signalling.lanes import places_in, standoff_m
@@ -44,13 +45,24 @@ class Standing:
     berth: tuple[int, ...]  # from its rear to its front
     leg: Leg | None
     mask: Mask
-    refuge: Refuge | None  # if all of it is in one
+    layout: Layout = field(repr=False)
     lane: range | None  # that its front is in, if it has only to follow on through it
     detours_m: list[float] = field(default_factory=list, repr=False)  # of each of its moves
     stride: "tuple[Block, Standing] | None" = field(default=None, repr=False)
     ways: dict[bool, Mask] = field(default_factory=dict, repr=False)
     moves: "list[tuple[Block, Standing]] | None" = field(default=None, repr=False)
     timelines: dict[float, dict[int, float]] = field(default_factory=dict, repr=False)
+    _refuge: Refuge | Literal[False] | None = field(default=False, repr=False)
+
+    @property
+    def refuge(self) -> Refuge | None:
+        """If all of it is in one. Few are ever asked, and the first asking is slow."""
+        if self._refuge is False:
+            layout, berth = self.layout, self.berth
+            plain = all(layout.sections[section].piece for section in berth)
+            sheltered = plain and all(refuge_at(layout, section) for section in berth)
+            self._refuge = refuge_at(layout, berth[-1]) if sheltered else None
+        return self._refuge
 
 
 class Paths:
@@ -256,11 +268,8 @@ class Paths:
         key = (figures, direction, berth, leg)
         if key not in self._stands:
             layout = self.layout
-            plain = all(layout.sections[section].piece for section in berth)
-            sheltered = plain and all(refuge_at(layout, section) for section in berth)
-            refuge = refuge_at(layout, berth[-1]) if sheltered else None
             mask, lane = layout.mask_of(berth), self._lane(figures, direction, berth[-1], leg)
-            self._stands[key] = Standing(*figures, direction, berth, leg, mask, refuge, lane)
+            self._stands[key] = Standing(*figures, direction, berth, leg, mask, layout, lane)
         return self._stands[key]
 
     def _lane(

@@ -9,6 +9,7 @@ from systems.core.phases import Tick
 from systems.signalling.centre import SignalCentre, current_centre
 
 ROUND_TICKS = 10  # they run twice a second
+SERVING_TICKS = 7  # after each round, over which a crowded line's dispatching is spread
 
 
 def working_centre() -> SignalCentre | None:

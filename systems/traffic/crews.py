@@ -146,8 +146,8 @@ class TrainCrew(Crew):
         notify("missed stop", text, duty.train, km_of(duty.train))
 
     def completed(self, duty: Duty, instruction: Instruction) -> None:
-        session = resource(Session)
-        for service in [s for s in session.services if s.symbol == instruction.becomes]:
+        services = resource(Session).services if instruction.becomes else ()
+        for service in [s for s in services if s.symbol == instruction.becomes]:
             portion = train_of(tagged(instruction.tag, instruction.owner)[0])
             for car in esper.component_for_entity(portion, Train).cars:
                 esper.component_for_entity(car, AirBrake).hose_open = 0

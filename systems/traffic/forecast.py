@@ -25,6 +25,7 @@ from systems.signalling.layout import Layout
 from systems.track.geometry import place_at, pose_on
 from systems.traffic.masses import PointMass
 from systems.traffic.point_mass import STEP_S, PointMassRailway
+from systems.traffic.rehearsal import Rehearsals, rehearse_run
 
 LONGEST_S = 8 * 3600.0
 AT_PLACE_M, AT_LOOP_M, BESIDE_M = 130.0, 2500.0, 400.0
@@ -50,8 +51,6 @@ class TrainForecast:
         self.away_s: float | None = None  # when nothing holds it any more
         self.passings: dict[str, Passing] = {}
         self._layout, self._until_s = centre.layout, self.made_s + for_s
-        self._places = _timing_places(centre.layout.route)
-        self._spots = np.array([spot for _, _, spot in self._places], complex)
         self._sides: dict[str, bool] = {}  # whether each other train was ahead
         self._gone_m = self._stood_s = 0.0
         self._steps = self._run(centre, *self._copies(centre))
@@ -89,7 +88,17 @@ class TrainForecast:
         chance, rules = np.random.default_rng(0), centre.dispatcher.rules
         railway = PointMassRailway(self._layout, rules, session, self.made_s, chance)
         railway.carry_on_from(box, masses)
+        self._places = _timing_places(self._layout.route)
+        self._spots = np.array([spot for _, _, spot in self._places], complex)
+        yield
+        paths = railway.dispatcher.paths
+        for duty, movement, _ in trains:
+            step = duty.step + (duty.arrived_s is not None)
+            yield from rehearse_run(paths, movement, duty.instructions, step)
+        rehearsals = Rehearsals(paths)
         while railway.now_s < self._until_s and own.duty.finished_s is None:
+            while rehearsals.step(session, railway.now_s):
+                yield
             yield from railway.step_in_parts()
             if railway.report.faults or own not in railway.masses:
                 return

@@ -1,7 +1,7 @@
 """From a train's instructions to the goals that the dispatcher routes it by."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import NamedTuple
 
 from components.railway import Goal, Movement
@@ -109,6 +109,22 @@ def plan_goals(
     A train keeps its direction where it can, and reverses at a goal if the next lies behind it.
     Where it must run on to reverse, that place is a goal too, before its instruction's own.
     """
+    steps = planning(paths, movement, instructions, step, find_cars)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as done:
+        return done.value  # type: ignore[no-any-return]
+
+
+def planning(
+    paths: Paths,
+    movement: Movement,
+    instructions: Sequence[Instruction],
+    step: int,
+    find_cars: FindCars,
+) -> Generator[None, None, tuple[tuple[Goal, ...], int | None]]:
+    """The work of `plan_goals`. It yields after each hop that it has had to search for."""
     layout, length_m, goals = paths.layout, movement.length_m, list[Goal]()
     positions: tuple[DutyPosition, ...] = (position_of(movement),)
     hops = layout.memo.setdefault(("hops",), {})
@@ -123,9 +139,10 @@ def plan_goals(
             continue
         cars = (partner.tail_point, -partner.head_point) if partner else None
         hop = positions, instruction.berths, cars, length_m, bool(instruction.creep_mps)
-        if hop not in hops:
-            hops[hop] = _hop(layout, *hop)
-        found, positions = hops[hop]
+        if (known := hops.get(hop)) is None:
+            known = hops[hop] = _hop(layout, *hop)
+            yield
+        found, positions = known
         if not found:
             return tuple(goals), order
         key = partner.key if partner else 0

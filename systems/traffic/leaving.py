@@ -15,7 +15,7 @@ from systems.core.journal import notify
 from systems.core.phases import Tick
 from systems.power.doors import set_doors
 from systems.signalling.centre import SignalCentre, take_charge
-from systems.signalling.railway_system import RailwaySystem
+from systems.signalling.railway_system import ROUND_TICKS, RailwaySystem
 from systems.signalling.search import Reached, Search
 from systems.traffic import services
 from systems.traffic.goals import plan_goals
@@ -42,7 +42,8 @@ class TrainRemoval(RailwaySystem):
                 continue
             seen = player and not duty.instructions[-1].exits  # at the map's edge, it just goes
             if movement and seen and _nearest_m(player, _spots(duty.train)).min() < SIGHT_M:
-                if tick.count % TRIES_EVERY_TICKS or not _is_shut_in(centre, duty, movement, tick):
+                tries = tick.count % TRIES_EVERY_TICKS < ROUND_TICKS
+                if not tries or not _is_shut_in(centre, duty, movement, tick):
                     continue
                 text = f"{duty.symbol} had no way out, and has been taken off the line"
                 notify("taken off", text, duty.train, km_of(duty.train))

@@ -12,7 +12,7 @@ from components.sessions import Duty
 from components.vehicle import Load, PhysicsSpec
 from components.world import Clock, Player
 from systems.core.app import App
-from systems.core.entities import by_id, resource
+from systems.core.entities import by_id, resource, set_fleeting
 from systems.core.journal import notify
 from systems.core.models import SimModel
 from systems.core.phases import Phase, Tick
@@ -77,7 +77,7 @@ def begin_call(duty: Duty) -> None:
         max(places_in(c) / PLACES_TO_A_LANE, LEAST_LANES) for c in cars_at(duty.train, platform)
     )
     call = PlatformCall(platform, now_s, alighting, boarding, THROUGH_DOOR_S / sum(lanes))
-    esper.add_component(duty.train, call)
+    set_fleeting(duty.train, PlatformCall, call)
 
 
 def _has_called(train: int) -> bool:
@@ -89,7 +89,7 @@ def end_call(train: int) -> None:
     call = esper.try_component(train, PlatformCall)
     if call is None:
         return
-    esper.remove_component(train, PlatformCall)
+    set_fleeting(train, PlatformCall, None)
     counts = (
         (call.alighting - call.alighted, "carried past"),
         (call.boarding - call.boarded, "left at"),

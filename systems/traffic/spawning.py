@@ -14,7 +14,8 @@ from components.vehicle import Car, CarPlan
 from components.world import TICK_S, Player
 from systems.consist.expansion import spawn_consist
 from systems.consist.shunting import secure
-from systems.core.entities import by_id, count_of, ensure, resource
+from systems.core.crowding import is_crowded
+from systems.core.entities import by_id, ensure, resource
 from systems.core.phases import Tick
 from systems.power.doors import set_doors
 from systems.signalling.centre import SignalCentre, current_centre, set_points, take_charge
@@ -23,18 +24,29 @@ from systems.signalling.railway_system import ROUND_TICKS, RailwaySystem
 from systems.traffic import services
 from systems.traffic.forming import next_duty
 from systems.traffic.goals import plan_goals
+from systems.traffic.rehearsal import Rehearsals
 from systems.train.formation import length_of, reform
 from systems.train.placing import spawn_train
 
-# With more trains on the line than this, they appear one at a time, and just before a round.
-BUSY, EARLY_TICKS = 20, 2
+EARLY_TICKS = 2  # on a crowded line trains appear one at a time, this long before a round
+REHEARSES_TICKS = 4  # and on any line, their paths are looked into this long before one
 
 
 class TrainSpawning(RailwaySystem):
+    _rehearsals: Rehearsals | None = None
+
     def process(self, tick: Tick) -> None:
         to_round = -tick.count % ROUND_TICKS
-        if to_round <= EARLY_TICKS and bool(to_round) == (count_of(Movement) > BUSY):
+        if to_round <= EARLY_TICKS and bool(to_round) == is_crowded():
             super().process(tick)
+        elif to_round == REHEARSES_TICKS and resource(Session).services:
+            self._rehearse(tick.time_s)
+
+    def _rehearse(self, now_s: float) -> None:
+        if centre := current_centre():
+            if not (self._rehearsals and self._rehearsals.paths is centre.dispatcher.paths):
+                self._rehearsals = Rehearsals(centre.dispatcher.paths)
+            self._rehearsals.step(resource(Session), now_s)
 
     def work(self, centre: SignalCentre, tick: Tick) -> None:
         if resource(Session).services:
@@ -58,7 +70,7 @@ def start_due_trains(centre: SignalCentre, now_s: float, dt_s: float) -> None:
             if service.working.speed_mps:
                 services.clear_road(centre.dispatcher, service, room)
             spawn_service(centre, service, services.duty_of(service, 0), room)
-            if len(running) > BUSY:
+            if is_crowded():
                 return  # many start on the minute, and each takes a part of a frame
 
 

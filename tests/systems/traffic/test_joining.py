@@ -9,7 +9,6 @@ from components.train import Train
 from game.play.sessions import read_session, session_of
 from game.play.worlds import new_app
 from systems.core.entities import resource
-from systems.traffic import spawning
 from tests.support.railway import SESSION, play, single_line
 from tests.support.traffic import railway_of
 
@@ -71,7 +70,7 @@ def test_a_train_long_gone_from_its_last_stop_is_taken_up_on_the_line(write):
 
 
 def test_trains_that_are_due_together_on_a_busy_line_appear_one_after_another(write, monkeypatch):
-    monkeypatch.setattr(spawning, "BUSY", 0)
+    monkeypatch.setattr("systems.core.crowding.CROWD", 0)
     due = "consist = railcar\nstart = 08:00:02\n1 = wait 9 min\n"
     trains = f"[train A]\nat = Cedar\n{due}[train B]\nat = Damson\n{due}"
     game, counts = play(write, f"{DAY}{ME.format('08:00')}{trains}").run(1), []

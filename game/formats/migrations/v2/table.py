@@ -121,4 +121,5 @@ CHANGES: tuple[c.Change, ...] = (
     c.SetField("Doors", "used", "bool", True),
     c.SetField("Player", "own_doors", "bool", False),
     c.NewCommand("own doors"),
+    c.SetField("SignalBox", "queue", "list[int]", []),
 )
