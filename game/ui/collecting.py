@@ -22,13 +22,21 @@ def collect_now() -> None:
 
 
 @contextmanager
-def built_to_last() -> Iterator[None]:
-    """Nothing made in it, or before it, is walked by the collector until `gc.unfreeze`."""
+def uncollected() -> Iterator[None]:
     collecting = gc.isenabled()
     gc.disable()
     try:
         yield
     finally:
-        gc.freeze()
         if collecting:
             gc.enable()
+
+
+@contextmanager
+def built_to_last() -> Iterator[None]:
+    """Nothing made in it, or before it, is walked by the collector until `gc.unfreeze`."""
+    with uncollected():
+        try:
+            yield
+        finally:
+            gc.freeze()

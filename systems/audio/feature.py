@@ -10,12 +10,21 @@ from components.motion import Derailed
 from components.problems import AssetChanged
 from components.train import Impact
 from components.view import Listening
+from systems.audio import library, outdoors
 from systems.audio.device import Device
 from systems.audio.mixer import Mixer
 from systems.audio.soundscape import Knocks, Soundscape
 from systems.core.app import App
 from systems.core.entities import resource
 from systems.core.phases import Frame, Phase
+
+# Each takes some milliseconds to make, so they are made as the device opens.
+LONG_CLIPS = (
+    *library.CLIPS.values(),
+    outdoors.STATION_CHIME,
+    outdoors.LOWING,
+    *outdoors.BUSH_BIRDS,
+)
 
 
 @dataclass
@@ -39,6 +48,7 @@ class SoundOutput(esper.Processor):
         if not speakers.device and speakers.connect and resource(Listening).on:
             try:
                 speakers.device = Device(speakers.mixer)
+                speakers.mixer.prepare(clip.samples for clip in LONG_CLIPS)
             except OSError:
                 speakers.connect, self._silent = False, True
         if not self._silent:

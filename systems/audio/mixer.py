@@ -1,7 +1,7 @@
 """A fixed number of voices, shared between the game's frames and the device's thread."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
@@ -148,13 +148,20 @@ class Mixer:
         render(*self._state, out)
         return out
 
+    def prepare(self, makers: Iterable[Maker]) -> None:
+        """Builds these tables now, so that no frame waits for one when it is first heard."""
+        tables, end = [self._bank], len(self._bank)
+        for maker in makers:
+            if maker not in self._tables:
+                tables += [samples := maker(), samples[:1]]
+                self._tables[maker], end = (end, len(samples)), end + len(samples) + 1
+        bank = np.concatenate(tables, dtype=np.float32)
+        with self.locked():
+            self._use_bank(bank)
+
     def _table(self, maker: Maker) -> tuple[int, int]:
         if maker not in self._tables:
-            samples = maker()
-            self._tables[maker] = len(self._bank), len(samples)
-            bank = np.concatenate([self._bank, samples, samples[:1]], dtype=np.float32)
-            with self.locked():
-                self._use_bank(bank)
+            self.prepare([maker])
         return self._tables[maker]
 
     def _use_bank(self, bank: Samples) -> None:

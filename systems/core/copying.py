@@ -10,13 +10,14 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from components.columns import Row
 from components.route import Route
 from systems.core.encoding import copy_of_array, saved_fields
+from systems.core.entities import resource
 
 
 def copies(values: list[Any]) -> Iterable[Any]:
@@ -56,9 +57,23 @@ def _copies_of(kind: Any, values: list[Any]) -> Iterable[Any]:
     if issubclass(kind, Row):
         return _rows(kind, b"".join(values), [view.row for view in values])
     if kind is Route:
-        return [dataclasses.replace(one, segments=copy_of_array(one.segments)) for one in values]
+        return [dataclasses.replace(one, segments=_copy_of_segments(one)) for one in values]
     columns = [copies([*map(attrgetter(name), values)]) for name in saved_fields(kind)]
     return map(partial(_record, kind), range(len(values)), *columns)
+
+
+@dataclasses.dataclass
+class _CopiedSegments:
+    transient: ClassVar[bool] = True
+    cells: bytes = b""
+
+
+def _copy_of_segments(route: Route) -> np.ndarray:
+    """The last copy serves while it is true. Comparing a city's is far quicker than copying it."""
+    kept, table = resource(_CopiedSegments), np.ascontiguousarray(route.segments)
+    if len(kept.cells) != table.nbytes or not kept.cells.startswith(table.view(np.uint8).data):
+        kept.cells = table.view(np.uint8).tobytes()
+    return np.frombuffer(kept.cells, table.dtype)
 
 
 def _sequences(kind: Any, values: list[Any]) -> Iterable[Any]:

@@ -21,6 +21,7 @@ from game.play.saving import save_header
 from game.play.setup import Setup
 from game.screens import previous
 from game.ui import theme
+from game.ui.collecting import uncollected
 from game.ui.dialogs import Answers, Message
 from game.ui.events import Updating
 from game.ui.shell import Shell
@@ -82,7 +83,9 @@ class Autosave:
         if due and (quiet or self._overdue_s > PUT_OFF_S) and not self._writing:
             self._saved_tick, self._waited_s = tick, 0.0
             keep = partial(resource(Checkpoints).keep, tick)
-            self._writing = self._writer.submit(self._write, WorldCopy(app), save_header(), keep)
+            with uncollected():
+                world = WorldCopy(app)
+            self._writing = self._writer.submit(self._write, world, save_header(), keep)
 
     def _write(
         self, world: WorldCopy, header: dict[str, object], keep: Callable[[bytes], None]

@@ -39,7 +39,7 @@ class LandMap:
         self.roads = RoadNetwork(land, self.index, self.towns, self.tracks)
         yield from self.roads.steps
         self.plots = Plots(land, self.index, self.towns, self.tracks)
-        self.generated = lru_cache(KEPT_TILES)(self._generated)
+        self._made: dict[Bounds, Footprints] = {}  # the last asked for is last
 
     def mapped(self, chosen: Column) -> Footprints:
         """Those of the map's buildings that nothing has been painted over."""
@@ -63,11 +63,24 @@ class LandMap:
             return Footprints.none()
         return self.spared(self.plots.far_off(self.roads.planned(bounds), bounds, step_m))
 
-    def _generated(self, bounds: Bounds) -> Footprints:
-        found = self.plots.along(self.roads.within(grown(bounds, 1.5 * MARGIN_M)), bounds)
-        if not len(found.shapes):
-            return found
-        return found.only(~any_within(found.shapes, self._stations(bounds), HALF_LENGTH_M + 2))
+    def generated(self, bounds: Bounds) -> Footprints:
+        for _ in self.generating(bounds):
+            pass
+        return self._made[bounds]
+
+    def generating(self, bounds: Bounds) -> Iterator[None]:
+        """The work of `generated`, in short steps."""
+        if (found := self._made.pop(bounds, None)) is None:
+            roads = self.roads.within(grown(bounds, 1.5 * MARGIN_M))
+            yield
+            found = yield from self.plots.along(roads, bounds)
+            if len(found.shapes):
+                yield
+                stations = self._stations(bounds)
+                found = found.only(~any_within(found.shapes, stations, HALF_LENGTH_M + 2))
+        self._made[bounds] = found
+        if len(self._made) > KEPT_TILES:
+            del self._made[next(iter(self._made))]
 
     def _stations(self, bounds: Bounds) -> Column:
         """The points where the railway builds its own."""

@@ -76,7 +76,8 @@ def paint_map(land: Land, cover: TileCover) -> Iterator[None]:
         yield from _roads(land_map, cover)
         if not cover.level:
             paint_promenade(land_map, cover)
-            land_map.generated(cover.bounds)  # in a step of its own
+            yield
+            yield from land_map.generating(cover.bounds)
             yield
         yield from _buildings(land_map, cover)
 

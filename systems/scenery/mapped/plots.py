@@ -1,5 +1,7 @@
 """Buildings that no map shows, on plots along the streets."""
 
+from collections.abc import Generator
+
 import numpy as np
 import shapely
 
@@ -53,23 +55,29 @@ class Plots:
     def __init__(self, land: Land, index: MapIndex, towns: Towns, tracks: TrackLines) -> None:
         self._land, self._index, self._towns, self._tracks = land, index, towns, tracks
 
-    def along(self, roads: Roads, bounds: Bounds) -> Footprints:
+    def along(self, roads: Roads, bounds: Bounds) -> Generator[None, None, Footprints]:
         """Those centred in the bounds. `roads` are all within twice `MARGIN_M` of them."""
-        plan, rows, taken = self._on_plots(*_kerbs(_fronted(roads), bounds)[:3])
+        kerbs = _kerbs(_fronted(roads), bounds)[:3]
+        yield
+        plan, rows, taken = self._on_plots(*kerbs)
         if not taken.any():
             return Footprints.none()
+        yield
         plan, rows = plan.only(taken), rows[taken]
         roads = roads.only(roads.rows["kind"] <= WayKind.FARM_TRACK)
         front = plan.middle - 0.5j * plan.way * plan.width_m
         on_tramway = self._tramway_m(front) < TRAM_STREET_M
-        keep = self._is_free(plan, roads, bounds)
+        keep = yield from self._is_free(plan, roads, bounds)
+        yield
         keep[keep] = _apart(plan.only(keep), on_tramway[keep])
         shapes, kept = plan.only(keep).polygons(), rows[keep]
         middles = plan.middle[keep]
         gaps = ~keep & np.isin(rows["kind"], IN_ROWS) & self._index.exists
         if gaps.any() and (gaps := gaps & (self._tracks.away_m(front) < INFILL_M)).any():
+            yield
             halves, own = _halved(plan.only(gaps)), np.tile(rows[gaps], 2)
-            fits = self._is_free(halves, roads, bounds)
+            fits = yield from self._is_free(halves, roads, bounds)
+            yield
             fits &= ~any_within(halves.polygons(-OVERLAP_M), shapes, 0.0)
             fits[fits] = _apart(halves.only(fits), np.tile(on_tramway[gaps], 2)[fits])
             shapes, kept = (
@@ -176,10 +184,14 @@ class Plots:
         uses[chance > 0.9994] = Use.CHURCH
         return np.where(land_use == LandUse.INDUSTRY, Use.WORKS, uses)
 
-    def _is_free(self, plan: Rectangles, roads: Roads, bounds: Bounds) -> Column:
+    def _is_free(
+        self, plan: Rectangles, roads: Roads, bounds: Bounds
+    ) -> Generator[None, None, Column]:
         shapes, tracks, houses = plan.polygons(), self._tracks, self._index.buildings
         free = ~any_within(shapes, roads.lines, roads.rows["width_m"] / 2 + 0.6)
+        yield
         free &= ~any_within(shapes, houses.polygons(houses.touching(grown(bounds, MARGIN_M))), 3.0)
+        yield
         seas = [water.shape for water in self._land.plan.waters if water.kind == "sea"]
         shores = shapely.clip_by_rect(np.array(seas, object), *grown(bounds, 2 * MARGIN_M))
         if seas:
@@ -192,6 +204,7 @@ class Plots:
             shapes, tracks.lines[near], np.where(tracks.street[near], KERB_M, FENCE_M)
         )
         if free.any():
+            yield
             land = self._land.sample(points_of(plan.only(free).corners()))
             free[free] = (land.depth.max(axis=1) < -0.4) & (np.ptp(land.z, axis=1) < STEEPEST_M)
         return free
