@@ -224,3 +224,17 @@ def test_trains_cross_in_a_loop_that_has_a_track_for_each_way(tmp_path):
     both = [service(route, railcar, a, 0.0, a, b) for a, b in permutations(("Aue", "Chorin"))]
     report = railway_of(route, both).run(3600)
     assert (report.faults, report.most_trains, len(report.late_s)) == ([], 2, 2)
+
+
+def test_a_made_up_line_does_not_join_a_tramway_to_an_unwired_railway(tmp_path):
+    sketch = Sketch()
+    joining = [x + 0.1j * (1500 - x) for x in range(0, 1501, 100)]
+    sketch.way(*joining, railway="tram", electrified="contact_line", gauge="1435")
+    sketch.way(*range(1000, 3001, 100), railway="rail", electrified="no", gauge="1435")
+    for x, name in ((joining[2], "A"), (joining[9], "B")):
+        sketch.node(x, railway="tram_stop", name=name)
+    for x, name in ((1900, "C"), (2800, "D")):
+        sketch.node(x, railway="halt", name=name)
+    workings = (one.working for one in plan_of(imported(tmp_path, sketch), tmp_path).services)
+    lines = {frozenset(i.place[0] for i in w.instructions if i.verb == "stop") for w in workings}
+    assert lines == {frozenset("AB"), frozenset("CD")}
