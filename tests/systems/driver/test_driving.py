@@ -3,13 +3,13 @@ import pytest
 
 from components.driver import AutoDriver, Target, Targets
 from components.motion import Wheels
-from components.world import Journal, Outcome
+from components.world import Journal, Outcome, Player
 from game.content.home import open_content
 from game.content.trains import list_trains
 from scripts.trials.rig import HOPPER, KMH, LOCO, Rig, with_part
 from systems.core.entities import resource
 from systems.track.plain_line import Stretch
-from systems.train.formation import odometer_of
+from systems.train.formation import column, odometer_of
 from tests.support.railway import Game
 
 HEAVY = [LOCO] * 2 + [HOPPER] * 30 + [LOCO] * 2 + [HOPPER] * 30
@@ -91,3 +91,14 @@ def test_on_leaves_it_uses_no_more_dynamic_brake_than_the_wheels_bear():
         slid.append(rig.column(Wheels, "sliding")[0])
     assert any(handle) and sum(slid) <= 2
     assert rig.front_m < stop_m + 1 and not resource(Journal).notices
+
+
+def test_on_leaves_it_bails_off_an_engine_that_brakes_harder_than_its_train():
+    setup = {"route": "harbour-line", "train": "electric-freight", "weather": "leafy"}
+    game = Game(**setup, km=0.95, heading=-1, speed_mps=15.0).set(auto_drive=1)
+    slid, bailed = [], []
+    for _ in range(45):
+        bailed.append(game.run(1).app.read("bail_off"))
+        slid.append(column(resource(Player).train, Wheels, "sliding").any())
+    assert any(bailed) and not any(slid)
+    assert game.app.read("speed") < 40 and not game.penalties()
