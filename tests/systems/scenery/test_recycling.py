@@ -8,6 +8,8 @@ from components.route import Route, Segment
 from components.scenery import Prop
 from systems.core.entities import resource
 from systems.core.snapshot import state_hash
+from systems.render.stage import RenderResources
+from systems.scenery.pacing import Allowance
 from systems.scenery.pool import POOL_SIZE, RECYCLE_M
 from systems.track.geometry import place_at, pose
 from tests.support.world import Outlook, changed, standing
@@ -90,3 +92,18 @@ def test_drawing_leaves_the_simulation_as_it_was():
     before = state_hash(outlook.app)
     outlook.picture()
     assert state_hash(outlook.app) == before
+
+
+@pytest.mark.usefixtures("near_horizon")
+def test_fast_time_never_outruns_the_tile_under_the_camera(monkeypatch):
+    outlook = Outlook("gladstone-moura", 30)
+    outlook.camera.mode = "free"
+    outlook.follow()
+    stage = resource(RenderResources)
+    stage.streaming = stage.playing = True
+    monkeypatch.setattr(Allowance, "time_s", lambda *_: -1.0)  # no frame has any to spare
+    for km in 30 + np.array((0.23, 0.46, 0.69)):
+        fly_to(outlook, km)
+        ranges, tiles = outlook.surroundings.ranges, outlook.surroundings.tiles
+        under = tiles[min((square for square in tiles if not square.level), key=ranges.get)]
+        assert under.built and under.near
