@@ -192,3 +192,11 @@ def test_two_stations_keep_a_longer_way_between_them_but_no_dead_end():
     sketch.node(7500 - 1210j, railway="station", name="Aside")
     network, _ = laid(sketch, between=("West", "East"))
     assert {platform.name for platform in network.platforms} == {"West", "Mill", "Round", "East"}
+
+
+def test_a_level_crossing_is_called_a_crossing_once():
+    sketch = Sketch().way(0, 400, 800, 1500)
+    sketch.node(400, railway="level_crossing", name="Mill Road Crossing")
+    sketch.node(800, railway="level_crossing", name="Church Lane")
+    names = {mark.name for mark in laid(sketch)[0].landmarks if mark.kind == "crossing"}
+    assert names == {"Mill Road Crossing", "Church Lane crossing"}
