@@ -5,7 +5,7 @@ import re
 from components.units import IMPERIAL, from_si, to_si
 
 _SPELLED = {"t-us": "tons"}
-_FIGURE = re.compile(r"(?<![\w.,])(\d+(?:\.\d+)?) (km/h|mph|kPa)(?![\w/])")
+_FIGURE = re.compile(r"(?<![\w.,])(\d+(?:\.\d+)?) (km/h|mph|kPa|m)(?![\w/])")
 
 
 class Units:
@@ -28,13 +28,16 @@ class Units:
     def text(self, value: float, unit: str, decimals: int = 0) -> str:
         return f"{self.figure(value, unit, decimals)} {self.name(unit)}"
 
-    def reworded(self, text: str) -> str:
-        """The speeds and pressures that a lesson or a notice has written out."""
+    def reworded(self, text: str, distances: bool = False) -> str:
+        """The speeds and pressures that a lesson or a notice has written out.
+
+        Only with `distances` are its metres all along the line, and so fit to be yards.
+        """
 
         def swap(found: re.Match[str]) -> str:
             figure, unit = float(found[1]), found[2]
             metric = "km/h" if unit == "mph" else unit
-            if self.name(metric) == unit:
+            if self.name(metric) == unit or (unit == "m" and not distances):
                 return found[0]
             return self.text(to_si(figure, unit), metric, int(0 < figure < 5))
 

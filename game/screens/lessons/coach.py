@@ -90,7 +90,7 @@ class Coach(CardPanel):
             widgets.note(f"Keep it so for {math.ceil(step.hold_s - run.held_s)} s")
 
     def _worded(self, text: str) -> str:
-        return self.shell.units.reworded(text)
+        return self.shell.units.reworded(text, distances=True)
 
     def _key_cap(self, mark: re.Match[str]) -> str:
         key = self.shell.bindings.key_text(mark[1])

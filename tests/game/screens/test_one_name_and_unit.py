@@ -34,6 +34,11 @@ def test_lessons_and_notices_are_in_the_players_units(imperial, written, shown):
     assert Units(imperial).reworded(written) == shown
 
 
+def test_a_lessons_distances_are_in_yards_but_a_notices_metres_may_be_heights():
+    assert Units(True).reworded("Stop within 300 m", distances=True) == "Stop within 328 yd"
+    assert Units(True).reworded("Raised by 3 m") == "Raised by 3 m"
+
+
 @pytest.mark.parametrize(("engine", "unit"), [("class101", "inHg"), ("bb18", "kPa")])
 def test_the_displays_give_the_pipe_in_the_unit_of_its_gauge(engine, unit):
     cab_files.install(on_plain_line(engine))
