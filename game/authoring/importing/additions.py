@@ -11,7 +11,7 @@ from typing import Any
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.importing.as_imported import Texts
-from game.authoring.importing.imported_files import REPORT, ImportedRoute
+from game.authoring.importing.imported_files import REPORT, ImportedRoute, path_among
 from game.authoring.importing.moved_works import MAIN, WorkMover, label_of
 from game.authoring.importing.old_route import OldRoute, adopt, source_with
 from game.authoring.ini import with_keys
@@ -24,7 +24,6 @@ from game.formats.tables import format_table
 from game.formats.text import MAX_TEXT_BYTES, fold, read_bytes, read_text
 from game.play.sessions import road_problems
 from game.play.worlds import scratch_world
-from systems.core.content import child
 from systems.track.geometry import km_range
 
 NOTES = (".txt", ".csv")
@@ -45,7 +44,7 @@ def keep_additions(imported: ImportedRoute, old: OldRoute) -> None:
 class _Additions:
     def __init__(self, imported: ImportedRoute, old: OldRoute) -> None:
         self.imported, self.account, self.file = imported, old, f"{old.route.id}.dat"
-        self.folder, self.source, self.old = old.folder, old.source, old.route
+        self.files, self.source, self.old = old.files, old.source, old.route
         self.kept, self.left = old.kept, old.lost
 
     @property
@@ -105,7 +104,7 @@ class _Additions:
         if work.kind == "branch":
             tables[work.spec.survey] = self.mover.survey(work, self.source)
         profile = getattr(work.spec, "profile", "")
-        if profile and "profile" not in changed and (path := child(self.folder, profile)):
+        if profile and "profile" not in changed and (path := path_among(self.files, profile)):
             tables[profile] = read_text(path)
         if tables.keys() & self.imported.files.keys():
             raise ValueError("the import has a file of that name")
@@ -137,7 +136,7 @@ class _Additions:
                     rows.append((km, mark.name, mark.kind, track))
         changes = {LANDMARKS: format_table([("km", "name", "kind", "track"), *rows])}
         try:
-            if rows:
+            if marks and LANDMARKS not in self.imported.files:  # even none, to hide a pack's
                 adopt(self.imported, changes)
         except ContentError:
             rows = []
@@ -147,21 +146,19 @@ class _Additions:
     def take_timetables(self) -> None:
         """One that counts kilometres needs them to mean what they did."""
         made = {fold(name) for name in self.imported.files}
-        found = (path.relative_to(self.folder) for path in sorted(self.folder.rglob("*")))
-        own = [n for n in found if n.suffix.lower() in (SESSION_SUFFIX, ".wrk", ".trn")]
-        own = [name for name in own if fold(name.as_posix()) not in made]
-        for name in own:
+        for name, path in self.account.additions(SESSION_SUFFIX, ".wrk", ".trn").items():
+            if fold(name) in made:
+                continue
             with suppress(ContentError):
-                text = read_text(path := self.folder / name)
-                if self._still_holds(path, text):
-                    self.imported.files[name.as_posix()] = text
-            (self.kept if name.as_posix() in self.imported.files else self.left).append(name.name)
+                if self._still_holds(path, text := read_text(path)):
+                    self.imported.files[name] = text
+            (self.kept if name in self.imported.files else self.left).append(path.name)
 
     def take_edited_timetables(self) -> None:
         """If the import has made another one, the owner's goes beside it under a new name."""
         files, unrenamed = self.imported.files, self._with_imported_names
         for name, first in (self.account.as_imported or {}).items():
-            path, text = child(self.folder, name), self.account.text(name)
+            path, text = path_among(self.files, name), self.account.text(name)
             if not (path and path.suffix in (SESSION_SUFFIX, ".wrk") and name in files):
                 continue
             made = unrenamed(str(files[name]))
@@ -188,9 +185,8 @@ class _Additions:
         """Such as a readme: any text file or table that neither the import nor the track used."""
         made = [*self.imported.files, *(self.account.as_imported or ()), REPORT]
         known = self.account.tables | set(map(fold, made))
-        for path in sorted(self.folder.rglob("*")):
-            name = path.relative_to(self.folder).as_posix()
-            if path.is_file() and path.suffix.lower() in NOTES and fold(name) not in known:
+        for name, path in self.account.additions(*NOTES).items():
+            if fold(name) not in known:
                 try:
                     self.imported.files[name] = read_bytes(path, MAX_TEXT_BYTES)
                     self.kept.append(name)

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from game.formats.text import MAX_TEXT_BYTES
 from game.formats.zips import ZIP_DAMAGE, add_member, read_member
-from systems.core.content import child
 
 AS_IMPORTED = "as-imported.data"  # a zip, under a name that a pack may hold
 VERSION = b"GlobalRail as imported, version 1"  # the zip's comment
@@ -28,9 +27,9 @@ def format_as_imported(texts: Texts) -> bytes:
     return buffer.getvalue()
 
 
-def read_as_imported(folder: Path) -> Texts | None:
+def read_as_imported(path: Path | None) -> Texts | None:
     """None if the file is missing, damaged, of another version, or larger than any import."""
-    if not (path := child(folder, AS_IMPORTED)):
+    if not path:
         return None
     try:
         if path.stat().st_size > MOST_BYTES:

@@ -9,7 +9,7 @@ import numpy as np
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.packs.keeping import replace_route
-from game.content.home import user_folder
+from game.content.home import open_content, user_folder
 from game.content.laying.build import build_route
 from game.content.routes import ROUTES, route_figures, route_file
 from game.formats import heights_file, route_map
@@ -19,7 +19,7 @@ from game.formats.route_file import VERSION
 from game.formats.route_source import RouteSource, read_source
 from game.formats.sessions import SESSION_SUFFIX
 from game.formats.text import read_bytes
-from systems.core.content import child
+from systems.core.content import STOCK, child, content_key
 from systems.track.earth import Projection
 
 NETWORK, REPORT = "network.txt", "import-report.txt"
@@ -110,6 +110,21 @@ def own_folder(route_id: str) -> Path | None:
     """That of the user's route of this id, if there is one."""
     folder = child(user_folder(), f"{ROUTES}/{route_id}")
     return folder if folder and folder.is_dir() else None
+
+
+def replaced_files(route_id: str) -> dict[str, Path]:
+    """By name in the route's folder: the user's own, over those of any pack.
+
+    An editor saves only what it changed. A stock route that nobody has touched gives none.
+    """
+    content, folder = open_content(), f"{ROUTES}/{route_id}"
+    found = {n[len(folder) + 1 :]: path for n in content.names(folder) if (path := content.find(n))}
+    return {} if all(path.is_relative_to(STOCK) for path in found.values()) else found
+
+
+def path_among(files: Mapping[str, Path], name: str) -> Path | None:
+    wanted = content_key(name)
+    return next((path for own, path in files.items() if content_key(own) == wanted), None)
 
 
 def save_import(route_id: str, files: Mapping[str, str | bytes]) -> tuple[Path, list[Path]]:

@@ -7,19 +7,29 @@ from pathlib import Path
 from components.problems import ContentError
 from components.route import Route
 from game.authoring.importing.as_imported import AS_IMPORTED, Texts, read_as_imported
-from game.authoring.importing.imported_files import REPORT, ImportedRoute, own_folder, source_of
+from game.authoring.importing.imported_files import (
+    REPORT,
+    ImportedRoute,
+    own_folder,
+    path_among,
+    replaced_files,
+    source_of,
+)
 from game.authoring.packs.keeping import REMOVED_ROUTES
 from game.content.laying.build import build_route, build_what_fits
 from game.content.routes import ROUTES
 from game.formats.route_source import RouteSource
 from game.formats.text import first_few, fold, read_text
-from systems.core.content import child
+from systems.core.content import STOCK
 from systems.track.earth import projection_of
 
 MOST_KEPT_NAMED, MOST_LOST_NAMED = 12, 200
 WAY_BACK = (
     f"The old route is whole in the folder '{REMOVED_ROUTES}'."
     f" To go back to it, put it in '{ROUTES}' in place of this one."
+)
+WAY_BACK_TO_PACK = (
+    f"The old route is still in its pack. To go back to it, take this one out of '{ROUTES}'."
 )
 NOT_AS_IMPORTED = (
     f"The old route's {AS_IMPORTED} is missing, damaged or from a newer GlobalRail, so any changes"
@@ -29,7 +39,7 @@ NOT_AS_IMPORTED = (
 
 @dataclass(eq=False)
 class OldRoute:
-    folder: Path
+    files: dict[str, Path]  # by name in its folder
     source: RouteSource
     route: Route
     as_imported: Texts | None  # None if that is not known
@@ -42,9 +52,17 @@ class OldRoute:
     def text(self, name: str) -> str:
         """Empty if there is no such file, or it cannot be read."""
         try:
-            return read_text(path) if (path := child(self.folder, name)) else ""
+            return read_text(path) if (path := path_among(self.files, name)) else ""
         except ContentError:
             return ""
+
+    def additions(self, *suffixes: str) -> dict[str, Path]:
+        """Its files of these kinds, other than the game's."""
+        return {
+            name: path
+            for name, path in self.files.items()
+            if path.suffix.lower() in suffixes and not path.is_relative_to(STOCK)
+        }
 
     def notes(self) -> list[str]:
         kept = first_few([*dict.fromkeys(self.kept)], MOST_KEPT_NAMED)
@@ -54,31 +72,36 @@ class OldRoute:
             NOT_AS_IMPORTED: not self.as_imported,
             f"Your own work is kept: {kept}.": self.kept,
         }
-        return [*(note for note, holds in notes.items() if holds), WAY_BACK]
+        return [*(note for note, holds in notes.items() if holds), _way_back(self.route.id)]
 
 
 def open_old_route(imported: ImportedRoute) -> OldRoute | str:
     """Or else a note of why only its land can be kept; empty if the user has no such route."""
-    if not (folder := own_folder(imported.route.id)):
+    if not (files := replaced_files(imported.route.id)):
         return ""
 
     tables: set[str] = set()
 
     def read(name: str) -> str | None:
         tables.add(fold(name))
-        return read_text(path) if (path := child(folder, name)) else None
+        return read_text(path) if (path := path_among(files, name)) else None
 
     why = "was not imported"
     try:
-        if child(folder, REPORT):
+        if path_among(files, REPORT):
             source = source_of(imported.route.id, read)
             route = build_what_fits(source, imported.route.id)[0]
             if projection_of(route) and projection_of(imported.route):
-                return OldRoute(folder, source, route, read_as_imported(folder), tables)
+                first = read_as_imported(path_among(files, AS_IMPORTED))
+                return OldRoute(files, source, route, first, tables)
             why = "or the new one has no place on Earth"
     except ContentError:
         why = "cannot be read"
-    return f"The old route {why}, so only its land is kept. {WAY_BACK}"
+    return f"The old route {why}, so only its land is kept. {_way_back(imported.route.id)}"
+
+
+def _way_back(route_id: str) -> str:
+    return WAY_BACK if own_folder(route_id) else WAY_BACK_TO_PACK
 
 
 def source_with(imported: ImportedRoute, changes: Mapping[str, str]) -> RouteSource:

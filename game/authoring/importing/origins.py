@@ -3,11 +3,10 @@
 import numpy as np
 
 from components.problems import ContentError
-from game.authoring.importing.imported_files import own_folder
+from game.authoring.importing.imported_files import path_among, replaced_files
 from game.formats.edits_file import Origin
 from game.formats.ini import read_ini
 from game.formats.route_file import read_works
-from systems.core.content import child
 from systems.track.earth import Floats, Projection
 
 SAME_PLACE_M = 25_000.0
@@ -15,8 +14,7 @@ SAME_PLACE_M = 25_000.0
 
 def origin_of_own(route_id: str) -> Origin:
     """Of the user's route of this id; None if there is none that says."""
-    folder = own_folder(route_id)
-    path = child(folder, f"{route_id}.dat") if folder else None
+    path = path_among(replaced_files(route_id), f"{route_id}.dat")
     try:
         spec = read_works(read_ini(path), str(path))[0] if path else None
     except ContentError:

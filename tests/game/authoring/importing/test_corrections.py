@@ -1,5 +1,6 @@
 """Importing again keeps what the user changed in the import, or else names it."""
 
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,7 @@ from game.authoring.importing.imported_files import save_import
 from game.authoring.importing.progress import ImportProgress
 from game.authoring.importing.route_import import ImportRequest, import_route
 from game.authoring.ini import with_keys
-from game.content.home import open_content
+from game.content.home import open_content, packs_folder
 from game.content.routes import load_route
 from game.editors.route import deleting, gradients, network_trimming, works
 from game.formats.network_writing import format_network
@@ -139,6 +140,17 @@ def test_a_station_renamed_to_a_part_of_its_name_is_no_change_to_the_timetable(t
     assert not list(town.folder.glob("*-edited*"))
 
 
+def test_work_that_came_in_a_pack_stays_with_what_was_changed_since(town):
+    improve()
+    shutil.move(town.folder, packs_folder() / "friend" / "routes" / "town")
+    document = opened("town")
+    works.add_work(document, "limit", "Bends", {"from": "0.1", "to": "0.2", "speed": "20"})
+    document.draft.save()
+    notes = town(2500, 0, -1800)
+    assert "the name Altmühle" in notes and "limit Bends" in notes and "no longer fit" not in notes
+    assert [run.name for run in route().tracks] == ["Valley line"]
+
+
 def test_the_owners_own_notes_stay(town):
     (town.folder / "readme.txt").write_bytes(b"Gr\xfc\xdfe")
     assert "kept: readme.txt." in town(-1000, 0, 1000)
@@ -164,7 +176,7 @@ def test_the_files_as_imported_are_read_or_refused_whichever_byte_is_wrong(tmp_p
     data = format_as_imported(texts)
     for at in range(len(data)):
         (tmp_path / AS_IMPORTED).write_bytes(data[:at] + bytes([data[at] ^ 0x81]) + data[at + 1 :])
-        assert (read_as_imported(tmp_path) or {}).items() <= texts.items()
+        assert (read_as_imported(tmp_path / AS_IMPORTED) or {}).items() <= texts.items()
 
 
 def test_a_single_line_keeps_its_renamed_station_and_its_profile(tmp_path, town):
