@@ -28,7 +28,8 @@ def fit_power_unit(car: int) -> None:
         ensure(car, ThrottleSpec)
         if not esper.has_component(car, DynamicBrakeSpec):
             esper.component_for_entity(car, PowerUnit).switchgear = 0.0
-    elif esper.try_remove_component(car, PowerUnit):
+    elif esper.has_component(car, PowerUnit):  # merely trying to remove it drops every query
+        esper.remove_component(car, PowerUnit)
         wheels = esper.component_for_entity(car, Wheels)
         wheels.drive_n = wheels.retard_n = 0.0
 
