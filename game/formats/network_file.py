@@ -17,13 +17,12 @@ from game.formats.ini import parse_ini
 from game.formats.network import (
     MODES,
     TRACK_KINDS,
-    WORKS,
     Network,
     NetworkJunction,
     NetworkTrack,
     TrackLeg,
-    new_knots,
 )
+from game.formats.network_knots import FindTrack, KnotReader, Rows
 from game.formats.network_writing import TABLES, VERSION, format_network
 from game.formats.posts import LANDMARK_KINDS
 from game.formats.route_file import HEADINGS, MAX_LENGTH_KM, SIDES
@@ -41,8 +40,6 @@ _COMMENT = re.compile(r"\s*(#|//|;\s+[^\W\d][^;]*$|sep=.?$)")
 _ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"')
 _WAYS = {"start": 1, "end": -1, "up": 1, "down": -1}
 T = TypeVar("T")
-Rows = list[tuple[int, str]]
-FindTrack = Callable[[str], int]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -55,6 +52,7 @@ class LastParts:
 
     def __init__(self) -> None:
         self._known: dict[str, tuple[object, Any]] = {}
+        self.knots = KnotReader()
 
     def part(self, name: str, inputs: object, make: Callable[[], T]) -> T:
         """Made again only if its inputs are not the last ones."""
@@ -66,17 +64,18 @@ class LastParts:
 
 def parse_network(text: str, file: str, last: LastParts | None = None) -> Network:
     last = last or LastParts()
-    tables = _tables(text, file, last)
+    tables, knot_rows = _tables(text, file, last)
     names = tables["tracks"].texts("name")
     if not names:
         raise ContentError(file, 0, "a network needs a [tracks] table with at least one track")
     find = _finder(tables["tracks"], names)
-    course = tables["knots"], names
-    knots, firsts = last.part("course", course, lambda: _knots(course[0], tables["tracks"], find))
-    tracks = _tracks(tables["tracks"], np.split(knots, firsts[1:]))
-    joining = partial(_junctions, tables["junctions"], tables["knots"], tracks, firsts, find)
-    junctions, rows = last.part("joins", (*course, tables["junctions"]), joining)
-    lines = {name: table.lines for name, table in tables.items()} | {"junctions": rows}
+    courses = last.knots.read(knot_rows, tables["tracks"], find)
+    tracks = _tracks(tables["tracks"], [course.knots for course in courses])
+    shapes = [(len(course.knots), course.marks) for course in courses]
+    joining = partial(_junctions, tables["junctions"], shapes, find)
+    junctions, rows = last.part("joins", (names, shapes, tables["junctions"]), joining)
+    lines = {name: table.lines for name, table in tables.items()}
+    lines |= {"knots": [line for line, _ in knot_rows[1:]], "junctions": rows}
     return Network(
         tracks,
         junctions,
@@ -88,8 +87,8 @@ def parse_network(text: str, file: str, last: LastParts | None = None) -> Networ
     )
 
 
-def _tables(text: str, file: str, last: LastParts) -> dict[str, ColumnTable]:
-    """Lines above the first heading are a title."""
+def _tables(text: str, file: str, last: LastParts) -> tuple[dict[str, ColumnTable], Rows]:
+    """All but the knots, and the rows of those. Lines above the first heading are a title."""
     parts: dict[str, Rows] = {}
     rows: Rows = []
     for number, line in enumerate(lines_of(text, file, 2 * MAX_KNOTS), 1):
@@ -115,11 +114,13 @@ def _tables(text: str, file: str, last: LastParts) -> dict[str, ColumnTable]:
     for name, rows in parts.items():
         if len(rows) > (most := MAX_KNOTS if name == "knots" else MAX_ROWS) + 1:
             raise ContentError(file, rows[0][0], f"[{name}] has more than {most:,} rows")
-    return {
+    tables = {
         name: last.part(name, (file, rows), partial(ColumnTable, file, rows, known))
         for name, known in TABLES.items()
+        if name != "knots"
         for rows in [parts.get(name, [])]
     }
+    return tables, parts.get("knots", [])
 
 
 def _bare(line: str) -> str:
@@ -146,46 +147,6 @@ def _finder(table: ColumnTable, names: list[str]) -> FindTrack:
     return find
 
 
-def _knots(
-    table: ColumnTable, tracks: ColumnTable, find: FindTrack
-) -> tuple[NDArray[Any], list[int]]:
-    """Those of all the tracks, and where each track's begin."""
-    named = np.array(table.values("track", lambda name: find(name) if name else -1), int)
-    owners = named[_latest(named >= 0)]
-    steps = np.diff(owners, prepend=-1)
-    for row in np.flatnonzero((steps < 0) | (steps > 1) | (owners < 0))[:1]:
-        raise table.error(row, "knots go track by track, in the order of [tracks]")
-    for row in np.flatnonzero(np.bincount(owners, minlength=len(tracks)) < 2)[:1]:
-        raise tracks.error(row, "a track needs at least two rows in [knots]")
-    x, y = (table.numbers(axis, "m", -1e8, 1e8, needed=True) for axis in "xy")
-    z = table.numbers("z", "m", -9000, 9000)
-    heading = np.pi / 2 - table.numbers("bearing", "deg", -360, 720, needed=True)
-    is_first = steps > 0
-    knots = new_knots(x, y, np.nan_to_num(z[_latest(~np.isnan(z) | is_first)]), heading)
-    knots["km"] = table.numbers("km", "km", -MAX_LENGTH_KM, MAX_LENGTH_KM) / 1000
-    knots["cant"] = table.numbers("cant", "deg", -10, 10)
-    speeds = table.numbers("speed", "km/h", 0, 600)
-    speeds = speeds[_latest(~np.isnan(speeds) | is_first)]
-    knots["speed_mps"] = np.where(speeds > 0, speeds, np.nan)
-    works = np.array(table.values("works", _works), int)
-    works = np.maximum(works[_latest((works >= 0) | is_first)], 0)
-    for bit, column in enumerate(WORKS.values()):
-        knots[column] = works >> bit & 1
-    return knots, np.flatnonzero(is_first).tolist()
-
-
-def _latest(given: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """For each row, the last one so far that is `given`."""
-    return np.maximum.accumulate(np.where(given, np.arange(len(given)), 0))
-
-
-def _works(text: str) -> int:
-    words = set(re.findall(r"[^\s,;+]+", text.lower())) - {"-", "none"}
-    for word in sorted(words - {*WORKS}):
-        raise ValueError(f"'{word[:40]}' is not one of {', '.join(WORKS)}, or none")
-    return sum(1 << bit for bit, word in enumerate(WORKS) if word in words) if text else -1
-
-
 def _tracks(table: ColumnTable, knots: list[NDArray[Any]]) -> list[NetworkTrack]:
     columns = (
         table.texts("name"),
@@ -203,28 +164,21 @@ def _tracks(table: ColumnTable, knots: list[NDArray[Any]]) -> list[NetworkTrack]
 
 
 def _junctions(
-    table: ColumnTable,
-    knots: ColumnTable,
-    tracks: list[NetworkTrack],
-    firsts: list[int],
-    find: FindTrack,
+    table: ColumnTable, shapes: list[tuple[int, dict[str, int]]], find: FindTrack
 ) -> tuple[list[NetworkJunction], list[int]]:
-    """The junctions, and the line of each one's first row."""
-    owners = np.repeat(np.arange(len(tracks)), [len(track.knots) for track in tracks]).tolist()
-    marked: dict[tuple[int, str], int] = {}
-    for row, name in enumerate(knots.values("junction", fold)):
-        knot = row - firsts[owners[row]]
-        inside = name and 0 < knot < len(tracks[owners[row]].knots) - 1
-        if inside and marked.setdefault((owners[row], name), knot) != knot:
-            raise knots.error(row, "a track may pass through a junction only once: split it")
+    """The junctions, and the line of each one's first row.
+
+    `shapes` are each track's count of knots, and its marks.
+    """
 
     def leg(text: str, junction: str) -> TrackLeg:
         name, _, word = text.rpartition(" ")
         if (word := word.lower()) not in _WAYS:
             raise ValueError(f"'{text[:40]}' should be a track, then start, end, up or down")
         track = find(name)
-        ends = {"start": 0, "end": len(tracks[track].knots) - 1}
-        if (knot := ends.get(word, marked.get((track, fold(junction))))) is None:
+        count, marks = shapes[track]
+        ends = {"start": 0, "end": count - 1}
+        if (knot := ends.get(word, marks.get(fold(junction)))) is None:
             raise ValueError(f"no knot within '{name}' is marked with the junction '{junction}'")
         return TrackLeg(track, knot, _WAYS[word])
 

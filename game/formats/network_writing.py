@@ -24,7 +24,7 @@ TABLES = {
 }
 _WAYS = {1: "up", -1: "down", 0: ""}
 _SIDES = {1: "left", -1: "right"}
-Cells = Iterable[object]
+Cells = tuple[object, ...]
 KnotTexts = dict[tuple[object, ...], str]  # a track's rows, by all that they say
 
 
@@ -56,6 +56,7 @@ def format_network(network: Network, last: KnotTexts | None = None) -> str:
     return "\n".join(parts)
 
 
+@lru_cache(maxsize=1 << 13)
 def _row(row: Cells) -> str:
     cells = [(cell and _text(cell)) if isinstance(cell, str) else str(cell) for cell in row]
     return ",".join(cells).rstrip(",") + "\n"

@@ -28,6 +28,7 @@ from game.formats.network_writing import KnotTexts
 from game.formats.route_file import MAIN
 from game.formats.route_source import LANDMARKS, Reader, RouteSource, read_source
 from game.formats.world_file import SUFFIX, model_names
+from game.ui.collecting import uncollected
 from systems.core.content import beside
 
 KEPT_LAYINGS = 8
@@ -107,6 +108,7 @@ class RouteDocument(DraftDocument):
         text, _ = read(posixpath.basename(self.file)) or ("", "")
         return read_source(text, self.file, read, self._parse_network)
 
+    @uncollected()  # nearly all that it makes is kept
     def _lay(self, files: Files) -> LaidRoute:
         laid = LaidRoute()
 

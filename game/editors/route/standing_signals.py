@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+import numpy as np
+
 from components.route import Route, SignalSite
 from game.formats.text import fold
 from systems.signalling.sectioning import make_layout
-from systems.track.geometry import km_at
+from systems.signalling.siting import Ruler
 
 SAME_KM = 0.002  # a signal stands a metre clear of the end of its track
 
@@ -17,15 +19,16 @@ SAME_KM = 0.002  # a signal stands a metre clear of the end of its track
 def standing_signals(route: Route) -> list[SignalSite]:
     if route.signalling not in ("auto", "mixed"):
         return []
-    layout, found, taken = make_layout(route), [], set[str]()
-    for post in layout.posts:
-        place = layout.place_of(post.point - 1e-3)  # on the track that it governs
-        track = int(route.segments["track"][place.segment])
+    posts, ruler, found, taken = make_layout(route).posts, Ruler(route), [], set[str]()
+    points = np.abs([post.point - 1e-3 for post in posts])  # on the track that each governs
+    for post, segment, km in zip(posts, *ruler.segments_and_kms(points), strict=True):
         name = post.name
         while fold(name) in taken:  # `U1-2` and `U12` would be one section
             name += "A"
         taken.add(fold(name))
-        found.append(SignalSite(name, track, km_at(route, place), place.direction, post.kind))
+        found.append(
+            SignalSite(name, ruler.tracks[segment], km, 1 if post.point > 0 else -1, post.kind)
+        )
     return found
 
 

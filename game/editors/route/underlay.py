@@ -34,6 +34,7 @@ class Underlay:
         self._relief: tuple[object, Any] = (None, None)
         self._changed: tuple[object, float] = (None, 0.0)
         self._key: object = None
+        self._revision = land.document.draft.revision
         self._steps: Generator[None, None, None] | None = None
         self._shown: tuple[Any, MapView] | None = None
 
@@ -70,6 +71,9 @@ class Underlay:
         if self._steps is None and key != self._key:
             wider = replace(view, size=view.size * MARGIN)
             self._key, self._steps = key, self._paint(wider, plan, shaping)
+        was, self._revision = self._revision, self._land.document.draft.revision
+        if was != self._revision:  # an edit's frame is long enough
+            return
         started = time.perf_counter()
         while self._steps and time.perf_counter() - started < WORK_S:
             if next(self._steps, StopIteration) is StopIteration:

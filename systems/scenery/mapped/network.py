@@ -13,7 +13,7 @@ from systems.scenery.land import Land
 from systems.scenery.map_shapes import Bounds, Column, ShapeIndex, grown, points_of, spots_of
 from systems.scenery.mapped import line_roads
 from systems.scenery.mapped.index import MapIndex
-from systems.scenery.mapped.roads import Roads, centre_lines, laid, road_rows
+from systems.scenery.mapped.roads import Roads, centre_lines, laid, laying, road_rows
 from systems.scenery.mapped.streets import DISTRICT_M, WANDER_M, Districts
 from systems.scenery.mapped.towns import Towns
 from systems.scenery.mapped.track_lines import TrackLines
@@ -37,7 +37,8 @@ class RoadNetwork:
         rows["bridge"] = own["bridge"]
         lines, rows = _on_dry_land(index, _road_lines(land.plan.map).copy(), rows)
         yield
-        mapped = laid(lines, rows, tracks)
+        mapped = Roads(lines, rows, np.full(len(lines), None, object))
+        yield from laying(mapped, tracks)
         yield
         fit_to_tramways(mapped, tracks)
         yield

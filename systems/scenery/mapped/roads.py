@@ -1,7 +1,7 @@
 """Roads as centre lines, and how high each point of them lies."""
 
 import heapq
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ ROAD = np.dtype(
      ("junctions", "?", 2)]
 )  # fmt: skip
 Heights = Callable[[Column], Column]  # of the ground at some spots
+CROSSINGS_A_STEP = 100
 
 
 class RoadCrossing(NamedTuple):
@@ -97,10 +98,17 @@ def road_rows(kinds: Any, lanes: Any = 0, one_way: Any = False, width_m: Any = 0
 
 
 def laid(lines: Column, rows: Column, tracks: TrackLines) -> Roads:
-    """Finds their junctions, bridges and crossings."""
     roads = Roads(lines, rows, np.full(len(lines), None, object))
+    for _ in laying(roads, tracks):
+        pass
+    return roads
+
+
+def laying(roads: Roads, tracks: TrackLines) -> Iterator[None]:
+    """Finds their junctions, bridges and crossings, in short steps."""
+    lines, rows, _ = roads
     if not len(lines):
-        return roads
+        return
     counts = shapely.get_num_coordinates(lines)
     ends = _spots(lines)[np.column_stack([counts.cumsum() - counts, counts.cumsum() - 1])]
     spots, nodes = np.unique(ends.round(1), return_inverse=True)
@@ -110,6 +118,7 @@ def laid(lines: Column, rows: Column, tracks: TrackLines) -> Roads:
     graph = _RoadGraph(roads, nodes, spots)
     for road in np.flatnonzero(rows["bridge"]).tolist():
         graph.find_abutments(road)
+    yield
     which, segments = tracks.tree.query(lines, "intersects")
     keep = ~(tracks.tunnel | tracks.bridge | tracks.street)[segments]
     which, segments = which[keep], segments[keep]
@@ -118,9 +127,11 @@ def laid(lines: Column, rows: Column, tracks: TrackLines) -> Roads:
     level = ~rows["bridge"][which]
     z = tracks.heights(segments, met) + np.where(level, -UNDER_RAIL_M, OVER_RAIL_M)
     figures = shapely.line_locate_point(lines[which], met), z, segments, level
-    for road, *crossing in zip(*(each.tolist() for each in (which, *figures)), strict=True):
+    crossings = zip(*(each.tolist() for each in (which, *figures)), strict=True)
+    for number, (road, *crossing) in enumerate(crossings):
+        if not number % CROSSINGS_A_STEP:
+            yield
         graph.spread(road, RoadCrossing(*crossing))
-    return roads
 
 
 def surface_heights(roads: Roads, points: RoadPoints, ground: Column, heights: Heights) -> Column:
