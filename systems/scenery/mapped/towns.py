@@ -60,7 +60,7 @@ class Towns:
         self._map = _densities_of(land.plan.map)
         self.is_full = self._map.is_full
         none = np.zeros(0, complex), np.zeros(0)
-        stops = _stops(land) if index.exists and not self.is_full else none
+        stops: tuple[Column, Column] = _stops(land) if index.exists and not self.is_full else none
         self._stops, self._city = Density(*stops, 600.0), Density(*stops, 2200.0)
         street = land.route.segments[land.route.segments["street"]]
         self._trams = Density(street["x"] + 1j * street["y"], street["length_m"], 128.0)
