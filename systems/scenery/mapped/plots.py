@@ -67,6 +67,7 @@ class Plots:
         roads = roads.only(roads.rows["kind"] <= WayKind.FARM_TRACK)
         front = plan.middle - 0.5j * plan.way * plan.width_m
         on_tramway = self._tramway_m(front) < TRAM_STREET_M
+        yield
         keep = yield from self._is_free(plan, roads, bounds)
         yield
         keep[keep] = _apart(plan.only(keep), on_tramway[keep])
