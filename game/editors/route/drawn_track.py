@@ -4,7 +4,7 @@ Places on the ground and on the screen are complex numbers; the screen's y runs 
 """
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,11 +25,6 @@ _SPREAD_ENDS_M = 500.0  # from the points where a line leaves a side track
 def spread(view: MapView) -> float:
     scale = min(view.m_per_px, FULL_SPREAD_M_PER_PX)
     return max(1.0, TRACKS_APART_PX * scale / TRACKS_APART_M)
-
-
-@lru_cache(maxsize=512)
-def _posts_on(_segments: bytes) -> dict[float, tuple[complex, ...]]:
-    return {}
 
 
 class PointedTrack(NamedTuple):
@@ -66,12 +61,7 @@ class DrawnTrack:
         self._run, self._links, self._other = laid.route.tracks[number], links, other
         self.name, self.kind = self._run.name, self._run.kind
         self.from_m, self.to_m = (km * 1000 for km in km_range(laid.route, number))
-
-    @cached_property
-    def _posts(self) -> dict[float, tuple[complex, ...]]:
-        """A network's track keeps them through the edits that leave it alone."""
-        own = self._route.segments[self._run.first : self._run.last + 1]
-        return {} if self._plan else _posts_on(own.tobytes())
+        self._posts: dict[float, tuple[complex, ...]] = {}
 
     @cached_property
     def _plan(self) -> TrackPlan | None:

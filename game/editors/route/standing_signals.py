@@ -9,6 +9,7 @@ import numpy as np
 
 from components.route import Route, SignalSite
 from game.formats.text import fold
+from game.ui.collecting import uncollected
 from systems.signalling.sectioning import make_layout
 from systems.signalling.siting import Ruler
 
@@ -16,6 +17,7 @@ SAME_KM = 0.002  # a signal stands a metre clear of the end of its track
 
 
 @lru_cache(maxsize=2)
+@uncollected()  # nearly all that a layout makes is kept
 def standing_signals(route: Route) -> list[SignalSite]:
     if route.signalling not in ("auto", "mixed"):
         return []
