@@ -38,7 +38,8 @@ class RoadCrossing(NamedTuple):
 
 @dataclass
 class RoadLevels:
-    crossings: list[RoadCrossing] = field(default_factory=list)
+    # Each a RoadCrossing, as a plain tuple: a city's 12,000 then cost the garbage collector nothing
+    crossings: list[tuple[float, float, int, bool]] = field(default_factory=list)
     abutments: list[complex] = field(default_factory=list)  # of the whole bridge that it is part of
     tramway: tuple[Column, Column] | None = None  # metres along it, and heights, beside one
 
@@ -148,7 +149,7 @@ def surface_heights(roads: Roads, points: RoadPoints, ground: Column, heights: H
             deck = (heights(abutments) / away_m).sum(axis=1) / (1 / away_m).sum(axis=1)
             hump_m = np.minimum(0.7 * RAMP * away_m.min(axis=1), ABOVE_WATER_M)
             z[own] = np.maximum(z[own] + hump_m * (not levels.crossings), deck + SURFACE_M)
-        for crossing in levels.crossings:
+        for crossing in map(RoadCrossing._make, levels.crossings):
             away_m = np.maximum(abs(points.along_m[own] - crossing.along_m) - 4, 0)
             drop_m = (
                 RAMP * away_m + 0.004 * np.maximum(away_m - (10 if crossing.level else 80), 0) ** 2
@@ -205,7 +206,7 @@ class _RoadGraph:
 
     def spread(self, first: int, crossing: RoadCrossing) -> None:
         """Tells the roads that its ramps reach."""
-        self._levels(first).crossings.append(crossing)
+        self._levels(first).crossings.append(crossing[:])
         reach_m = 25.0 if crossing.level else RAMP_M
         aways = crossing.along_m, self._lengths[first] - crossing.along_m
         waiting = sorted(
@@ -222,7 +223,7 @@ class _RoadGraph:
                 if road != came:
                     length_m = self._lengths[road]
                     along_m = length_m + away_m if end else -away_m
-                    self._levels(road).crossings.append(RoadCrossing(along_m, *crossing[1:]))
+                    self._levels(road).crossings.append((along_m, *crossing[1:]))
                     heapq.heappush(
                         waiting, (away_m + length_m, int(self._nodes[road, 1 - end]), road)
                     )

@@ -16,6 +16,7 @@ from systems.scenery.mapped.building_meshes import build_buildings
 from systems.scenery.mapped.land_map import map_of
 from systems.scenery.mapped.painting import paint_map
 from systems.scenery.mapped.road_meshes import build_roads
+from systems.scenery.mapped.roads import RoadCrossing
 from systems.scenery.mapped.waters import waters_of
 from systems.scenery.site import SiteInputs, TileSite, TileWorks
 from systems.scenery.squares import Square
@@ -101,7 +102,7 @@ def test_a_road_crosses_on_the_level_or_climbs_over_without_a_step(bridge, over_
     _, y, z = np.concatenate(network.centre_lines(roads, 2.0)).T
     assert np.interp(0, y, z) - line().segments["z"][0] == pytest.approx(over_rail_m, abs=0.02)
     assert np.abs(np.diff(z)).max() < 0.7
-    assert roads.levels[1].crossings[0].level == (not bridge)
+    assert RoadCrossing(*roads.levels[1].crossings[0]).level == (not bridge)
     assert len(works.roads.vertices())
     assert site.is_clear(np.concatenate([works.roads.vertices(), works.solids.vertices()]))
 
