@@ -27,7 +27,7 @@ from systems.render.stage import PASSES, REHEARSALS, DrawOrder, DrawPass, Render
 
 CASCADE_RADII_M = (48.0, 340.0)  # `lighting.glsl` has their ratio
 SUN_STEP_RAD = 0.002  # shadows turn by steps, since a turning map shimmers
-HAND_OVER = 18_000  # vertices, that are drawn before a software rasteriser's threads are given them
+HAND_OVER = 7000  # vertices, that are drawn before a software rasteriser's threads are given them
 LEAST_SCALE, WORTH_SCALE = 0.5, 0.9  # above the second, enlarging costs more than it saves
 _SOLID_STATE = moderngl.DEPTH_TEST | moderngl.CULL_FACE
 _NO_MATRIX = glm.mat4()

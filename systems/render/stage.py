@@ -33,8 +33,8 @@ class DrawOrder(IntEnum):
 
     TRAINS = auto()
     SOLID = auto()
-    GROUND = auto()
     PLANTS = auto()
+    GROUND = auto()
     DISTANCE = auto()
     SKY = auto()
     BLENDED = auto()  # with alpha blending, and without writing depth

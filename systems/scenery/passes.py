@@ -143,7 +143,7 @@ class TilePasses:
         return self._find(view, "ground", math.inf, 0)
 
     def _is_far(self, view: View, tile: StreamedTile) -> bool:
-        """On `low` such ground has no grain, and is drawn after the plants that hide it."""
+        """On `low` such ground has no grain."""
         range_m = view.kept(self._shown)[0][tile]
         return not view.preset.detail and range_m > DETAIL_REACH_M + GLANCE_M
 
