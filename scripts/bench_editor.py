@@ -117,6 +117,7 @@ def settle(loop, editor):
     """Returns the longest frame, and the time of them all."""
     frames_s = [timed(partial(frame, loop))]
     while editor.preview.is_busy:
+        assert editor in loop.shell.panels.open, "The editor failed, and was closed."
         frames_s.append(timed(partial(frame, loop)))
     idle_s = timed(partial(frame, loop))  # in which the garbage is collected
     return max(*frames_s, idle_s), sum(frames_s)

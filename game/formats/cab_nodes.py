@@ -13,7 +13,8 @@ from game.formats.text import fold
 from systems.cab.art import CitType
 from systems.cab.layout import PlacedCit
 from systems.cab.room import Mount, MovingPart, Pane, Points, Room, outline, pose_parts
-from systems.render.mesh import POSITION, cross, unit
+from systems.render.geometry import cross, unit
+from systems.render.mesh import POSITION
 from systems.render.model import Animation, Model
 
 EYE, SECOND_SEAT, REAR_VIEW, CAB_LAMP = "eye", "second seat", "rear view", "roof lamp"

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from systems.bodies.curves import rounded
 from systems.bodies.stepping import pause
+from systems.render.geometry import Span, cross, quads_over, unit
 from systems.render.mesh import (
     LINKAGE,
     NEAR,
@@ -21,11 +22,7 @@ from systems.render.mesh import (
     Mesh,
     Paint,
     Point,
-    Span,
     Vertices,
-    cross,
-    quads_over,
-    unit,
 )
 
 CLOSE = NEAR + 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
-from systems.render.mesh import Span
+from systems.render.geometry import Span
 
 Curve = Sequence[Span]  # a figure against height, or against a share of the width
 # The plan of an end: the share of its depth, at a share of the half width

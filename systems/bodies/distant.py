@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from systems.bodies.paints import MATT
-from systems.render.mesh import COLOUR, FAR, POSITION, UV, Mesh, Paint, cross
+from systems.render.geometry import cross
+from systems.render.mesh import COLOUR, FAR, POSITION, UV, Mesh, Paint
 from systems.render.model import DetailLevel, Material, Model, Primitive
 
 NEAREST_M, BOX_M = 150.0, 600.0  # from about the first it is used, and from the second it is a box

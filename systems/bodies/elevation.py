@@ -9,6 +9,7 @@ from systems.bodies.livery import Paintwork
 from systems.bodies.moving_parts import car_poses
 from systems.bodies.paints import SLOTS
 from systems.core.kernel import kernel
+from systems.render.geometry import cross
 from systems.render.mesh import (
     ALPHA,
     COLOUR,
@@ -20,7 +21,6 @@ from systems.render.mesh import (
     SLOT,
     UV,
     Linkage,
-    cross,
 )
 from systems.render.model import Model, Primitive
 from systems.render.text import draw_text

@@ -12,19 +12,8 @@ from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.curves import ROUND, Curve, rounded, value_at
 from systems.bodies.glazing import END_WALL, SIDE_WALL, mark_wall
 from systems.bodies.paints import CAB_LINING
-from systems.render.mesh import (
-    COLOUR,
-    LAYER,
-    NORMAL,
-    PAINT,
-    Faces,
-    Paint,
-    Pattern,
-    Point,
-    Span,
-    cross,
-    unit,
-)
+from systems.render.geometry import Span, cross, unit
+from systems.render.mesh import COLOUR, LAYER, NORMAL, PAINT, Faces, Paint, Pattern, Point
 
 Band = tuple[float, Paint, Paint]  # from this height up: the paint of the sides, and of a nose
 Grid = NDArray[Any]  # row, column, axis

@@ -16,7 +16,8 @@ from systems.bodies.shapes import FLOOR_M
 from systems.core.entities import resource
 from systems.core.phases import Frame
 from systems.render.camera import watched_train
-from systems.render.mesh import POSITION, cross
+from systems.render.geometry import cross
+from systems.render.mesh import POSITION
 from systems.render.model import DetailLevel, Model
 
 SCREEN_M = 1.35  # from the eye to the windscreen, in every stock room

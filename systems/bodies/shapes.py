@@ -23,7 +23,8 @@ from systems.bodies.styles import (
     units,
     vans,
 )
-from systems.render.mesh import LINKAGE, NORMAL, PIVOT, POSITION, Linkage, Mesh, Vertices, unit
+from systems.render.geometry import unit
+from systems.render.mesh import LINKAGE, NORMAL, PIVOT, POSITION, Linkage, Mesh, Vertices
 from systems.render.model import Model, Primitive, rigid_model
 
 BUILDERS: dict[str, Callable[[BodyMesh, Design], None]] = {

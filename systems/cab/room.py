@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from components.cab import Box, Point
 from components.view import Vector
-from systems.render.mesh import PIVOT, SLOT, cross, unit
+from systems.render.geometry import cross, unit
+from systems.render.mesh import PIVOT, SLOT
 from systems.render.model import Animation, Matrices, Model, turns
 
 Points = NDArray[Any]

@@ -4,14 +4,24 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from systems.render.geometry import (
+    QUAD,
+    Span,
+    cross,
+    face_normals,
+    grid_triangles,
+    quads_over,
+    ring_round,
+    unit,
+)
+
 Point = tuple[float, float, float]
-Span = tuple[float, float]
 Vertices = NDArray[np.float32]
 Faces = NDArray[np.float32]  # face, corner, column
 
@@ -27,13 +37,11 @@ NOTHING: Vertices = np.zeros((0, SOLID_COLUMNS), np.float32)
 
 FAR, MIDDLE, NEAR = range(3)  # levels of detail
 CREASE = math.cos(math.radians(42))  # faces of a skin that meet at less than this are shaded as one
-_QUAD = [0, 1, 2, 0, 2, 3]
-_NEXT, _LAST = np.array((1, 2, 0)), np.array((2, 0, 1))  # of each axis
 _BOX_FACES = np.array(
     [(1, 3, 7, 5), (0, 4, 6, 2), (2, 6, 7, 3), (0, 1, 5, 4), (4, 5, 7, 6), (0, 2, 3, 1)]
 )  # +x, -x, +y, -y, top, bottom; of corners numbered x + 2y + 4z
 _CORNERS = np.array([(x, y, z) for z in (-0.5, 0.5) for y in (-0.5, 0.5) for x in (-0.5, 0.5)])
-_BOX = _CORNERS[_BOX_FACES[:, _QUAD]].reshape(-1, 3, 3)
+_BOX = _CORNERS[_BOX_FACES[:, QUAD]].reshape(-1, 3, 3)
 
 
 class Pattern(IntEnum):
@@ -197,7 +205,7 @@ class Mesh:
 
     def bar(self, start: Point, end: Point, thickness: float, paint: Paint) -> Faces:
         """A rail or rod with open ends. Corners 0 and 1 of each quad are at `start`."""
-        ring = _ring(np.subtract(end, start), 4)[[0, 1, 2, 3, 0]] * (thickness * 0.7)
+        ring = ring_round(np.subtract(end, start), 4)[[0, 1, 2, 3, 0]] * (thickness * 0.7)
         return self.quads(quads_over(np.array([ring + start, ring + end])), paint)
 
     def plate(self, outline: Sequence[Span], y: Span, paint: Paint) -> None:
@@ -212,7 +220,7 @@ class Mesh:
         self, centre: Point, facing: Point, radius: float, paint: Paint, layer: int = 1
     ) -> None:
         sides = (14 if radius > 0.25 else 10) if self.near else 8
-        self.polygon(_ring(np.array(facing, float), sides) * radius + centre, paint, layer)
+        self.polygon(ring_round(np.array(facing, float), sides) * radius + centre, paint, layer)
 
     def loft(self, rings: ArrayLike, paint: Paint, smooth: bool = False) -> None:
         """Joins rows of points. A row that runs anticlockwise, seen from the next, faces out.
@@ -231,7 +239,7 @@ class Mesh:
     def skin(self, grid: NDArray[Any], paint: Paint) -> Faces:
         """A smooth loft that keeps its creases, at several times the cost."""
         corners = quads_over(grid)
-        faces = _face_normals(corners)
+        faces = face_normals(corners)
         rows, columns = faces.shape[:2]
         padded = np.zeros((rows + 2, columns + 2, 3))
         padded[1:-1, 1:-1] = faces
@@ -252,7 +260,7 @@ class Mesh:
     ) -> None:
         """Turns a profile of (distance along the axis, radius). It has fewer sides from afar."""
         sides = max(5, sides * (self.detail + 2) // 4)
-        ring = _ring(np.array(axis, float), sides)[[*range(sides), 0]]
+        ring = ring_round(np.array(axis, float), sides)[[*range(sides), 0]]
         along, radius = np.array(profile, float).T[:, :, None, None]
         self.skin(origin + along * np.array(axis) + radius * ring, paint)
 
@@ -315,55 +323,12 @@ class Mesh:
         """Flat where no normals were set, with patterns laid out in metres along and up each."""
         faces = np.concatenate([np.zeros((0, corners, COLUMNS), np.float32), *self._parts[corners]])
         points = faces[..., POSITION].astype(float)
-        normals = unit(_face_normals(points))
+        normals = unit(face_normals(points))
         flat = np.count_nonzero(faces[:, 0, NORMAL], axis=1) == 0
         np.copyto(faces[..., NORMAL], normals[:, None], "same_kind", flat[:, None, None])
         along = unit(normals[:, [1, 0, 2]] * (-1, 1, 0) + (1e-5, 0, 0))
         faces[..., UV] = points @ np.stack([along, cross(normals, along)], axis=2)
         return faces
-
-
-def unit(vectors: NDArray[Any]) -> NDArray[Any]:
-    return vectors / (np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)) + 1e-12)
-
-
-def cross(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
-    """`np.cross`, without its 20 µs of set-up."""
-    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
-
-
-def facing_and_size(points: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Each triangle's normal, and the side of a square as large. `points` is by triangle first."""
-    normals = cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0])
-    twice_m2 = np.sqrt(np.einsum("ta,ta->t", normals, normals))
-    return normals / (twice_m2[:, None] + 1e-9), np.sqrt(twice_m2 / 2)
-
-
-@cache
-def grid_indexes(rows: int, columns: int) -> NDArray[np.int32]:
-    """The six corners of each cell of a grid whose points are numbered row by row."""
-    first = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).reshape(-1, 1)
-    return (first + np.array([0, 1, columns + 1, columns])[_QUAD]).astype(np.int32)
-
-
-def grid_triangles(grid: NDArray[Any]) -> NDArray[Any]:
-    rows, columns, width = grid.shape
-    return grid.reshape(-1, width)[grid_indexes(rows, columns).ravel()]
-
-
-def quads_over(grid: NDArray[Any]) -> NDArray[Any]:
-    """The four corners of each cell of a grid."""
-    return np.stack([grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]], axis=2)
-
-
-def spaced(start: float, end: float, pitch: float) -> list[float]:
-    """The middles of equal bays, each about `pitch` long."""
-    count = max(1, round(abs(end - start) / pitch))
-    return [start + (end - start) * (index + 0.5) / count for index in range(count)]
-
-
-def around(centre: float, size: float) -> Span:
-    return centre - size / 2, centre + size / 2
 
 
 def placed(vertices: Vertices, at: ArrayLike, yaw: float = 0.0, scale: float = 1.0) -> Vertices:
@@ -383,21 +348,6 @@ def _vertex(paint: Paint, layer: int, linkage: tuple[float, ...]) -> Vertices:
 
 def _quad_triangles(vertices: Vertices) -> NDArray[Any]:
     """Two for each four vertices, less those that have no area."""
-    triangles = (np.arange(0, len(vertices), 4)[:, None] + _QUAD).reshape(-1, 3)
-    areas = _face_normals(vertices[:, POSITION][triangles])
+    triangles = (np.arange(0, len(vertices), 4)[:, None] + QUAD).reshape(-1, 3)
+    areas = face_normals(vertices[:, POSITION][triangles])
     return triangles[np.abs(areas).max(axis=1, initial=0) > 1e-9]
-
-
-def _face_normals(corners: NDArray[Any]) -> NDArray[Any]:
-    """Of triangles or quads; each as long as twice its face's area."""
-    return cross(corners[..., 2, :] - corners[..., 0, :], corners[..., -1, :] - corners[..., 1, :])
-
-
-def _ring(axis: NDArray[Any], sides: int) -> NDArray[Any]:
-    """A unit circle, anticlockwise seen from the tip of `axis`, with a flat side on top."""
-    x, y, z = axis / math.hypot(*axis)
-    level = math.hypot(x, y)
-    across = (-y / level, x / level, 0.0) if level > 1e-6 else (0.0, 1.0, 0.0)
-    up = (-z * across[1], z * across[0], x * across[1] - y * across[0])
-    angles = [math.pi / 2 + (2 * index + 1) * math.pi / sides for index in range(sides)]
-    return np.array([(math.cos(a), math.sin(a)) for a in angles]) @ np.array([across, up])

@@ -12,7 +12,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from systems.render.mesh import NORMAL, POSITION, ModelMark, Point, Vertices, unit
+from systems.render.geometry import unit
+from systems.render.mesh import NORMAL, POSITION, ModelMark, Point, Vertices
 
 Matrices = NDArray[np.float64]
 # A plain "door" opens with those of the side that it is on.

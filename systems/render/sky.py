@@ -12,7 +12,7 @@ from components.view import Lighting
 from components.world import Weather
 from systems.core.entities import resource
 from systems.render.drawable import Drawable
-from systems.render.mesh import grid_indexes
+from systems.render.geometry import grid_indexes
 from systems.render.quality import PRESETS
 from systems.render.shaders import set_uniform
 from systems.render.stage import View

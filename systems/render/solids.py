@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from systems.render.drawable import Drawable
-from systems.render.mesh import VERTEX_FORMAT, VERTEX_NAMES, Vertices, facing_and_size
+from systems.render.geometry import facing_and_size
+from systems.render.mesh import VERTEX_FORMAT, VERTEX_NAMES, Vertices
 from systems.render.runs import DrawGroup, DrawPart
 from systems.render.shaders import set_uniform
 from systems.render.stage import View

@@ -6,8 +6,8 @@ import numpy as np
 
 from components.columns import Table
 from systems.core.kernel import lean_kernel
+from systems.render.geometry import facing_and_size
 from systems.render.glance import GLANCE_M, GLANCE_RAD
-from systems.render.mesh import facing_and_size
 from systems.scenery.breaklines import portals
 from systems.scenery.land import Land
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from components.columns import Table
 from components.scenery import LandTile, Prop, Structure
+from systems.render.geometry import QUAD
 from systems.render.mesh import (
     NOTHING,
     OPEN,
@@ -39,7 +40,6 @@ RELIEF_UNIT = 11
 HORIZON_DROP_M = 900.0  # the last level has no next, and sinks instead
 NEAR_LAYERS = ("details", "rails", "grass", "boards", "near wires", "small plants", "deep plants")
 WIRE_FORMAT = "4f", "in_point"
-_QUAD = [0, 1, 2, 0, 2, 3]
 
 
 @dataclass(frozen=True, eq=False)
@@ -334,5 +334,5 @@ def _lettered(board: Board, signs: Signs) -> Vertices:
     aspect = round(float(width_m / height_m), 1)
     left, bottom, right, top = signs.region(board.text, board.ink, board.ground, aspect)
     vertices = mesh.vertices()
-    vertices[:, UV] = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])[_QUAD]
+    vertices[:, UV] = np.array([(left, bottom), (right, bottom), (right, top), (left, top)])[QUAD]
     return vertices

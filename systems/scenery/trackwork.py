@@ -7,7 +7,8 @@ import numpy as np
 
 from components.columns import Table
 from components.route import END, Route
-from systems.render.mesh import OPEN, Mesh, Paint, Vertices, grid_triangles
+from systems.render.geometry import grid_triangles
+from systems.render.mesh import OPEN, Mesh, Paint, Vertices
 from systems.scenery.land import beside
 from systems.scenery.site import TileWorks, at_pose
 from systems.scenery.track_site import TrackSite

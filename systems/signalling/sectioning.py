@@ -11,7 +11,7 @@ import numpy as np
 
 from components.route import END, Route
 from systems.signalling.lanes import find_lanes
-from systems.signalling.layout import NOTHING, Layout, Link, TrackSection
+from systems.signalling.layout import NOTHING, Layout, Link, SignalPost, TrackSection
 from systems.signalling.mixed_siting import signal_posts
 from systems.signalling.sight_exits import sight_exits
 from systems.signalling.siting import RUNNING_LINES, PlainTrack, Ruler
@@ -36,12 +36,29 @@ class Zone(NamedTuple):
     claim: int
 
 
+class LayoutSurvey(NamedTuple):
+    """What is known before the track is cut into sections."""
+
+    ruler: Ruler
+    joints: Joints
+    pieces: list[float]
+    fouled: list[Zone]
+    at_junctions: list[Zone]
+    taken: list[Zone]
+    plain: list[PlainTrack]
+    posts: list[SignalPost]
+
+
 def make_layout(route: Route, signalled: bool = True) -> Layout:
     return _layout(route, signalled)
 
 
-@lru_cache(maxsize=1)  # a session's file is checked on the layout that its game then uses
-def _layout(route: Route, signalled: bool) -> Layout:
+def posts_of(route: Route) -> list[SignalPost]:
+    """Those of its layout, for half of the work."""
+    return _survey(route, True).posts
+
+
+def _survey(route: Route, signalled: bool) -> LayoutSurvey:
     ruler, joints = Ruler(route), _joints(route)
     edges = {ruler.starts[run.first] for run in route.tracks} | {ruler.starts[-1]}
     pieces = sorted(edges | {abs(ruler.exit_by(end)) for pair in joints for end in pair})
@@ -56,6 +73,12 @@ def _layout(route: Route, signalled: bool) -> Layout:
     posts = (
         signal_posts(ruler, plain, sight_exits(ruler, pieces, joints, plain)) if signalled else []
     )
+    return LayoutSurvey(ruler, joints, pieces, fouled, at_junctions, taken, plain, posts)
+
+
+@lru_cache(maxsize=1)  # a session's file is checked on the layout that its game then uses
+def _layout(route: Route, signalled: bool) -> Layout:
+    ruler, joints, pieces, fouled, at_junctions, taken, plain, posts = _survey(route, signalled)
     cuts = [point for low, high, _ in (*at_junctions, *taken) for point in (low, high)]
     cuts = _merged(pieces, cuts + [abs(post.point) for post in posts if post.kind == "main"])
     overlaps = [post.point + overlap_m(post.braking_m) for post in posts if post.kind == "main"]

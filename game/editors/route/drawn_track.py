@@ -4,7 +4,7 @@ Places on the ground and on the screen are complex numbers; the screen's y runs 
 """
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ SAMPLE_M = 10.0
 TRACKS_APART_M, TRACKS_APART_PX = 4.5, 8.0  # side tracks are drawn spread out, as on a diagram
 FULL_SPREAD_M_PER_PX = 16.0  # further out than this they close up again
 STEP_PX = 3.0
+_IN_PLAN = "x", "y", "heading", "length_m", "curvature0", "curvature1", "km0", "km1"
 _SPREAD_ENDS_M = 500.0  # from the points where a line leaves a side track
 
 
@@ -46,6 +47,17 @@ class _Samples(NamedTuple):
     apart: Points  # what is multiplied to spread it out
 
 
+class _Known(NamedTuple):
+    posts: dict[float, tuple[complex, ...]]
+    runs: dict[tuple[object, ...], dict[tuple[float, ...], list[Points]]]  # of the last view
+
+
+@lru_cache(maxsize=1024)
+def _known_of(course: bytes) -> _Known:
+    """Each edit lays every track again, but most of a network's lie where they did."""
+    return _Known({}, {})
+
+
 class DrawnTrack:
     """A track, sampled once for drawing and pointing, when it first comes into view."""
 
@@ -61,13 +73,19 @@ class DrawnTrack:
         self._run, self._links, self._other = laid.route.tracks[number], links, other
         self.name, self.kind = self._run.name, self._run.kind
         self.from_m, self.to_m = (km * 1000 for km in km_range(laid.route, number))
-        self._posts: dict[float, tuple[complex, ...]] = {}
 
     @cached_property
     def _plan(self) -> TrackPlan | None:
         """A network's tracks are drawn just where they are, so they need none."""
         item = self.laid.item_laying(self.name)
         return self.laid.track_plan(self.name) if item and item.row is None else None
+
+    @cached_property
+    def _known(self) -> _Known:
+        if self._plan:
+            return _Known({}, {})
+        rows = self._route.segments[self._run.first : self._run.last + 1]
+        return _known_of(b"".join(rows[column].tobytes() for column in _IN_PLAN))
 
     @property
     def side(self) -> int:
@@ -104,9 +122,9 @@ class DrawnTrack:
         return np.asarray(apart)
 
     def _post(self, at_m: float) -> tuple[complex, ...]:
-        if at_m not in self._posts:
-            self._posts[at_m] = tuple(complex(v[0]) for v in self._sampled(np.array([at_m])))
-        return self._posts[at_m]
+        if at_m not in (posts := self._known.posts):
+            posts[at_m] = tuple(complex(v[0]) for v in self._sampled(np.array([at_m])))
+        return posts[at_m]
 
     def ground(
         self, view: MapView, which: slice | np.ndarray = slice(None), aside_px: float = 0
@@ -133,6 +151,15 @@ class DrawnTrack:
         self, view: MapView, from_m: float = -np.inf, to_m: float = np.inf, aside_px: float = 0
     ) -> list[Points]:
         """The pieces that show, on the screen."""
+        by_view, seen = self._known.runs, (*vars(view).values(),)
+        if seen not in by_view:
+            by_view.clear()
+        known = by_view.setdefault(seen, {})
+        if (stretch := (from_m, to_m, aside_px)) not in known:
+            known[stretch] = self._runs(view, *stretch)
+        return known[stretch]
+
+    def _runs(self, view: MapView, from_m: float, to_m: float, aside_px: float) -> list[Points]:
         screen = view.on_screen(self.ground(view, self.samples(view, from_m, to_m), aside_px))
         shown = view.shows(screen, 2 * STEP_PX + 2 * SAMPLE_M / view.m_per_px)
         if shown.all():

@@ -10,18 +10,18 @@ import numpy as np
 from components.route import Route, SignalSite
 from game.formats.text import fold
 from game.ui.collecting import uncollected
-from systems.signalling.sectioning import make_layout
+from systems.signalling.sectioning import posts_of
 from systems.signalling.siting import Ruler
 
 SAME_KM = 0.002  # a signal stands a metre clear of the end of its track
 
 
 @lru_cache(maxsize=2)
-@uncollected()  # nearly all that a layout makes is kept
+@uncollected()  # it makes many objects, and no cycles
 def standing_signals(route: Route) -> list[SignalSite]:
     if route.signalling not in ("auto", "mixed"):
         return []
-    posts, ruler, found, taken = make_layout(route).posts, Ruler(route), [], set[str]()
+    posts, ruler, found, taken = posts_of(route), Ruler(route), [], set[str]()
     points = np.abs([post.point - 1e-3 for post in posts])  # on the track that each governs
     for post, segment, km in zip(posts, *ruler.segments_and_kms(points), strict=True):
         name = post.name

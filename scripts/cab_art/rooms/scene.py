@@ -8,7 +8,7 @@ from cab_art.frames import Lens, rounded
 from cab_art.materials import MATERIALS
 from cab_art.scene import SOLID, Scene
 from game.formats import cab_rooms as kinds
-from systems.render.mesh import grid_indexes
+from systems.render.geometry import grid_indexes
 
 SMALL_M = 0.016
 NAMES = list(MATERIALS)

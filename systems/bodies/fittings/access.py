@@ -7,7 +7,8 @@ import numpy as np
 
 from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.paints import IRON, NETTING
-from systems.render.mesh import Paint, Point, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Paint, Point
 
 
 def grab_rail(b: BodyMesh, start: Point, end: Point, out: Point, paint: Paint) -> None:

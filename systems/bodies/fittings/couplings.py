@@ -18,7 +18,8 @@ from systems.bodies.paints import (
     WHITE,
     YELLOW,
 )
-from systems.render.mesh import Paint, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Paint
 
 COUPLER_M = 0.42  # from the headstock to the coupling face
 COUPLER_HEIGHT_M, BUFFER_HEIGHT_M = 0.87, 1.05

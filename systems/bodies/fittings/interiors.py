@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.hull import Hull
 from systems.bodies.paints import CAB_LINING, SALOON_LINING, indoors
-from systems.render.mesh import Linkage, Paint, Pattern, Point, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Linkage, Paint, Pattern, Point
 
 DIM = 0.05  # the light in a cab after dark
 CARPET, POLE, TABLE = indoors("#4a4a50"), indoors("#e2b92a"), indoors("#b9b2a2")

@@ -5,7 +5,8 @@ import numpy as np
 from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.hull import Hull
 from systems.bodies.paints import HEADLAMP, MASK, RUBBER, STEEL, TAIL_LAMP, WHITE
-from systems.render.mesh import Linkage, Paint, Point, Span, around
+from systems.render.geometry import Span, around
+from systems.render.mesh import Linkage, Paint, Point
 
 DISPLAY_WIDTH = 10.4  # in heights of its capitals; `livery_cache` squeezes the text to fit
 

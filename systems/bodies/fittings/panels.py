@@ -14,7 +14,8 @@ from systems.bodies.paints import (
     YELLOW,
     finished,
 )
-from systems.render.mesh import Paint, Pattern, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Paint, Pattern
 
 _WORDS = ((0.0, 0.3), (0.37, 0.52), (0.6, 1.0), (0.0, 0.18), (0.25, 0.7), (0.0, 0.45), (0.52, 0.85))
 

@@ -17,7 +17,8 @@ from systems.bodies.paints import (
     STEEL,
     WHITE,
 )
-from systems.render.mesh import PIVOT, Linkage, Paint, Point, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import PIVOT, Linkage, Paint, Point
 
 WIRE_M = 5.3  # the contact wire, above the rail
 UP = (0.0, 0.0, 1.0)

@@ -4,7 +4,8 @@ from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.fittings.panels import warning
 from systems.bodies.hull import End, Hull
 from systems.bodies.paints import BLACK, CASTING, FRAME, IRON, LOUVRES, RED, STEEL, WHITE
-from systems.render.mesh import Paint, Point, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Paint, Point
 
 ALONG, LEFT = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
 

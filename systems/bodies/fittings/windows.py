@@ -22,7 +22,8 @@ from systems.bodies.paints import (
     SOOT,
     STEEL,
 )
-from systems.render.mesh import Linkage, Paint, Span, around
+from systems.render.geometry import Span, around
+from systems.render.mesh import Linkage, Paint
 
 SEAL_M = 0.027  # half the width of a pane's rubber, which hides the edge of its hole
 SHIRT, SKIN = (Paint(colour, GLOSSY) for colour in ((0.2, 0.27, 0.36), (0.4, 0.32, 0.28)))

@@ -7,7 +7,8 @@ from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.design import FREIGHT_STYLES, PASSENGER_STYLES, Axle
 from systems.bodies.gear.wheels import LEFT, TYRE_M, brake_shoe, leaf_spring
 from systems.bodies.paints import BLACK, CASTING, FRAME, IRON, RUBBER, RUST, STEEL, YELLOW
-from systems.render.mesh import Linkage, Span, around, spaced
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Linkage
 
 COIL = IRON.shade(1.45)
 UP = (0.0, 0.0, 1.0)

@@ -12,7 +12,8 @@ from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.design import Axle
 from systems.bodies.gear.wheels import LEFT, brake_shoe, leaf_spring
 from systems.bodies.paints import BRASS, CASTING, IRON, NOSE, STEEL
-from systems.render.mesh import PIVOT, Linkage, Paint, Point, around, quads_over
+from systems.render.geometry import around, quads_over
+from systems.render.mesh import PIVOT, Linkage, Paint, Point
 
 CRANK = 0.42  # its throw, as a share of the wheel's radius
 

@@ -7,7 +7,8 @@ import numpy as np
 from systems.bodies.body_mesh import BodyMesh
 from systems.bodies.design import Axle
 from systems.bodies.paints import BLACK, BODY, CASTING, FRAME, IRON, RUST, STEEL, WAGON, WHITE
-from systems.render.mesh import Paint, around, quads_over
+from systems.render.geometry import around, quads_over
+from systems.render.mesh import Paint
 
 TYRE_M = 0.12  # across the tread
 LEFT = (0.0, 1.0, 0.0)

@@ -17,11 +17,7 @@ from systems.bodies.paints import (
     SOOT,
     STEEL,
 )
-from systems.render.mesh import (
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
 
 BOILER_M = 0.76  # its radius
 ALONG, UP = (1.0, 0.0, 0.0), (0.0, 0.0, 1.0)

@@ -33,11 +33,7 @@ from systems.bodies.paints import (
     STEEL,
     STRIPE,
 )
-from systems.render.mesh import (
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
 
 FLOOR_M = 1.15
 

@@ -33,9 +33,7 @@ from systems.bodies.paints import (
     indoors,
 )
 from systems.bodies.styles.coaches import window_row
-from systems.render.mesh import (
-    around,
-)
+from systems.render.geometry import around
 
 TRAM_FLOOR_M, TUBE_FLOOR_M = 0.8, 0.84
 _TUBE = (

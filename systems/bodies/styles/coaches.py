@@ -32,14 +32,8 @@ from systems.bodies.paints import (
     finished,
     indoors,
 )
-from systems.render.mesh import (
-    Linkage,
-    Paint,
-    Pattern,
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Linkage, Paint, Pattern
 
 FLOOR_M, ROOF_M = 1.0, 3.85
 SALOON_FLOOR_M, GLASS_M = 1.2, (2.1, 2.85)

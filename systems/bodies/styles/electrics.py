@@ -29,10 +29,7 @@ from systems.bodies.paints import (
     STRIPE,
 )
 from systems.bodies.styles.cab_units import FLOOR_M, cab_sides, underframe
-from systems.render.mesh import (
-    around,
-    spaced,
-)
+from systems.render.geometry import around, spaced
 
 
 def box_electric(b: BodyMesh, design: Design) -> None:

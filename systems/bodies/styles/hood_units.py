@@ -30,11 +30,7 @@ from systems.bodies.paints import (
     STRIPE,
     YELLOW,
 )
-from systems.render.mesh import (
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
 
 DECK_M = 1.5
 RAIL_M = DECK_M + 0.95

@@ -3,15 +3,8 @@
 import numpy as np
 
 from systems.bodies.body_mesh import BodyMesh
-from systems.render.mesh import (
-    COLOUR,
-    PIVOT,
-    Linkage,
-    Paint,
-    Pattern,
-    Span,
-    quads_over,
-)
+from systems.render.geometry import Span, quads_over
+from systems.render.mesh import COLOUR, PIVOT, Linkage, Paint, Pattern
 
 CROWN_M = 0.42  # of a heap, above its edges
 

@@ -21,14 +21,8 @@ from systems.bodies.paints import (
 )
 from systems.bodies.styles.loads import heap
 from systems.bodies.styles.wagon_frame import DECK_M, chassis, end_wall, ribs
-from systems.render.mesh import (
-    Linkage,
-    Paint,
-    Pattern,
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Linkage, Paint, Pattern
 
 TEU_M, BOX_HEIGHT_M = 6.06, 2.59
 

@@ -29,12 +29,8 @@ from systems.bodies.paints import (
     YELLOW,
     finished,
 )
-from systems.render.mesh import (
-    Pattern,
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Pattern
 
 DECK_M = 1.5
 

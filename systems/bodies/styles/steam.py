@@ -40,14 +40,8 @@ from systems.bodies.paints import (
 )
 from systems.bodies.styles.boiler import ALONG, UP, boiler, smokebox
 from systems.bodies.styles.loads import heap
-from systems.render.mesh import (
-    Linkage,
-    Paint,
-    Pattern,
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Linkage, Paint, Pattern
 
 RIVETED = finished(BODY, Pattern.RIVETED)
 

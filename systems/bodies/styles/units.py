@@ -39,11 +39,8 @@ from systems.bodies.styles.coaches import (
     driving_end,
     window_row,
 )
-from systems.render.mesh import (
-    Pattern,
-    Span,
-    around,
-)
+from systems.render.geometry import Span, around
+from systems.render.mesh import Pattern
 
 CLOTH = indoors("#2d5f8f")
 _FLUTED_BODY = finished(BODY, Pattern.FLUTED)

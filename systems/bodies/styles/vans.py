@@ -34,13 +34,8 @@ from systems.bodies.paints import (
     indoors,
 )
 from systems.bodies.styles.wagon_frame import DECK_M, chassis, ribs
-from systems.render.mesh import (
-    Paint,
-    Pattern,
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Paint, Pattern
 
 
 def tanker(b: BodyMesh, design: Design) -> None:

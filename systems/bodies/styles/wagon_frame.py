@@ -16,12 +16,8 @@ from systems.bodies.paints import (
     RUST,
     YELLOW,
 )
-from systems.render.mesh import (
-    Paint,
-    Span,
-    around,
-    spaced,
-)
+from systems.render.geometry import Span, around, spaced
+from systems.render.mesh import Paint
 
 DECK_M = 1.15
 

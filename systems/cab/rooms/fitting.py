@@ -18,7 +18,7 @@ from systems.cab.stage import CitPicture
 from systems.core.app import App
 from systems.core.entities import resource
 from systems.core.models import player_cab
-from systems.render.mesh import cross, unit
+from systems.render.geometry import cross, unit
 from systems.render.model import DetailLevel, Model, ModelNode, Primitive
 
 PROUD_M = 0.006  # a face that stands further than this off its panel has a block behind it

@@ -9,7 +9,7 @@ from systems.cab.layout import Wiper
 from systems.cab.room import Mount, Pane, Points
 from systems.cab.sight import NEAR_M, Sight
 from systems.cab.windscreen import ARM_WIDTH, Windscreen, wiper_picture
-from systems.render.mesh import unit
+from systems.render.geometry import unit
 
 PITCH_MM = 8000  # from one pane to the next
 CELL_MM = 24

@@ -12,7 +12,8 @@ from components.view import Vector
 from systems.cab.drawn.dials import STYLES
 from systems.cab.drawn.fittings import BLACK, BRASS, STEEL
 from systems.cab.room import GRAIN, GRIME, METAL, WEAR
-from systems.render.mesh import ALPHA, GLOSS, POSITION, Mesh, Paint, Span
+from systems.render.geometry import Span
+from systems.render.mesh import ALPHA, GLOSS, POSITION, Mesh, Paint
 from systems.render.model import Material, Primitive
 
 METALLIC = 0.81  # this gloss marks bare metal

@@ -8,7 +8,8 @@ import numpy as np
 from components.cab import Box, Point
 from components.view import Vector
 from systems.cab.room import FOCAL_PX, ItemPlace, Mount, Points, Room
-from systems.render.mesh import POSITION, cross, unit
+from systems.render.geometry import cross, unit
+from systems.render.mesh import POSITION
 from systems.render.model import Model
 
 LIFT_M = 0.0025  # keeps a face clear of its panel

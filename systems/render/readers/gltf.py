@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from systems.render.mesh import unit
+from systems.render.geometry import unit
 from systems.render.model import (
     Animation,
     DetailLevel,

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from systems.render import mesh
+from systems.render.geometry import cross
 from systems.render.model import Matrices, Primitive, compact
 from systems.render.readers.files import (
     MAX_PARTS,
@@ -88,7 +89,7 @@ class GltfMeshes:
         else:  # its faces are flat
             rows, triangles = corners.ravel(), np.arange(corners.size, dtype=np.uint32)
             a, b, c = points[corners].transpose(1, 0, 2)
-            normals = mesh.cross(b - a, c - a).repeat(3, axis=0)
+            normals = cross(b - a, c - a).repeat(3, axis=0)
         vertices = new_vertices(points[rows], sound_normals(normals))
         if "COLOR_0" in attributes:
             colours = data.array(attributes["COLOR_0"], 3, 4)[rows].clip(0, 1)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from systems.render.mesh import unit
+from systems.render.geometry import unit
 from systems.render.model import Animation, Keyframes, Matrices, ModelNode, PartRole
 from systems.render.readers.files import in_reach
 from systems.render.readers.shape_blocks import ShapeBlock, ShapeFault

@@ -3,7 +3,8 @@
 import numpy as np
 
 from components.route import END
-from systems.render.mesh import LAMP, OPEN, UV, Mesh, Paint, Pattern, Vertices, grid_triangles
+from systems.render.geometry import grid_triangles
+from systems.render.mesh import LAMP, OPEN, UV, Mesh, Paint, Pattern, Vertices
 from systems.scenery.land import beside
 from systems.scenery.lineside.bores import (
     FLOOR_M,

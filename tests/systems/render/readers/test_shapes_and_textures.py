@@ -9,7 +9,8 @@ from PIL import Image
 from components.problems import ContentError
 from scripts.fuzzing.models import ace, shape_binary, shape_text, shape_tree, simisa
 from systems.core.content import Content
-from systems.render.mesh import POSITION, cross
+from systems.render.geometry import cross
+from systems.render.mesh import POSITION
 from systems.render.models import read_model
 from systems.render.readers.ace import decode_texture
 
