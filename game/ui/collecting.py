@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 # Collections of the young, to each of everything. That one takes 20 ms in a city.
-USUAL_SPACING, DRIVING_SPACING = gc.get_threshold()[2], 2000
+USUAL_SPACING, PUT_OFF_SPACING = gc.get_threshold()[2], 2000
 
 
-def put_off_collecting(driving: bool) -> None:
+def put_off_collecting(put_off: bool) -> None:
     """A full collection waits for a pause, or else for some hours."""
-    gc.set_threshold(*gc.get_threshold()[:2], DRIVING_SPACING if driving else USUAL_SPACING)
+    gc.set_threshold(*gc.get_threshold()[:2], PUT_OFF_SPACING if put_off else USUAL_SPACING)
 
 
 def collect_now() -> None:

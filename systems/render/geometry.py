@@ -23,7 +23,7 @@ def cross(a: NDArray[Any], b: NDArray[Any]) -> NDArray[Any]:
 
 def facing_and_size(points: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Each triangle's normal, and the side of a square as large. `points` is by triangle first."""
-    normals = cross(points[:, 1] - points[:, 0], points[:, 2] - points[:, 0])
+    normals = face_normals(points)
     twice_m2 = np.sqrt(np.einsum("ta,ta->t", normals, normals))
     return normals / (twice_m2[:, None] + 1e-9), np.sqrt(twice_m2 / 2)
 

@@ -68,7 +68,8 @@ class Backlog:
         self._missed = sorted(filter(self._is_missed, self._missed), key=lambda tile: tile.grounded)
         behind = jumped or stage.catching_up or len(self._missed) > MANY_GAPS
         stage.catching_up = stage.streaming and bool(self._missed) and behind
-        grown = (stage.catching_up or not stage.playing) and self._hurry(jumped)
+        pace = CATCHING_UP if stage.catching_up else HURRIED
+        grown = (stage.catching_up or not stage.playing) and self._hurry(jumped, pace)
         grown |= stage.playing and self._build_underfoot()
         self._allowance.pause()
         return grown if stage.streaming else bool(self._work_ahead()) or grown
@@ -92,10 +93,10 @@ class Backlog:
                     grown |= tile.step(paced=False)
         return grown
 
-    def _hurry(self, jumped: bool, pace: tuple[float, float, float] | None = None) -> bool:
+    def _hurry(self, jumped: bool, pace: tuple[float, float, float]) -> bool:
         stage, allowance, grown = self._setting.stage, self._allowance, False
         at_once = jumped or not stage.streaming
-        most_s = allowance.time_s(pace or (CATCHING_UP if stage.catching_up else HURRIED))
+        most_s = allowance.time_s(pace)
         for tile in self._missed:
             while self._is_missed(tile) and not (jumped and self._can_wait(tile)):
                 if not at_once and allowance.spent_s > most_s:

@@ -136,11 +136,11 @@ class TilePasses:
             runs.append(DrawGroup(view.program("ballast"), parts, reach=reaches))
             parts = self._parts(view, "roads", preset.line_reach_m)
             runs.append(DrawGroup(view.program("roads"), parts))
-        near = (each for each in view.kept(self._near_ground) if not self._is_far(view, each[0]))
+        near = (each for each in self._ground(view, 0) if not self._is_far(view, each[0]))
         return runs + [self._ground_run(view, *found) for found in near]
 
-    def _near_ground(self, view: View) -> Found:
-        return self._find(view, "ground", math.inf, 0)
+    def _ground(self, view: View, level: int) -> Found:
+        return view.kept(self._find, "ground", math.inf, level)
 
     def _is_far(self, view: View, tile: StreamedTile) -> bool:
         """On `low` such ground has no grain."""
@@ -178,7 +178,7 @@ class TilePasses:
 
     def _distance(self, view: View) -> list[DrawGroup]:
         shown, preset = view.kept(self._shown), view.preset
-        far = (each for each in view.kept(self._near_ground) if self._is_far(view, each[0]))
+        far = (each for each in self._ground(view, 0) if self._is_far(view, each[0]))
         runs = [self._ground_run(view, *found) for found in far]
         near_m, far_m = preset.line_reach_m, reach_m(preset, 1)
         parts = self._parts(view, "buildings", far_m, 1)
@@ -187,8 +187,7 @@ class TilePasses:
         parts = self._parts(view, "plants", grown_m[-1], 1)
         runs.append(plant_run(view, parts, blend_range(preset, 1), grown_m))
         for level in range(1, len(shown)):
-            found = view.kept(self._find, "ground", math.inf, level)
-            runs += [self._ground_run(view, *each) for each in found]
+            runs += [self._ground_run(view, *each) for each in self._ground(view, level)]
         return runs
 
     def _wires(self, view: View) -> list[DrawGroup]:

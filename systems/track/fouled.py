@@ -10,12 +10,14 @@ import numpy as np
 from components.columns import Table
 from components.route import Place, Route
 from systems.core.entities import resource
+from systems.core.remembering import RecentAnswers
 from systems.track.fouling import Fouling, find_foulings
 from systems.track.geometry import path_ahead
 from systems.track.network import starts_of
 
 # Fouling number n has the sides 2n and 2n + 1. A piece is the part of one side on one segment.
 PIECE = np.dtype([("segment", "i8"), ("side", "i8"), ("low_m", "f8"), ("high_m", "f8")])
+_FOULINGS = RecentAnswers(2)
 
 
 @dataclass
@@ -31,15 +33,7 @@ class FouledTrack:
 @lru_cache(maxsize=2)  # the signals and the collisions both ask, with a warm-up between
 def foulings_of(route: Route) -> list[Fouling]:
     """An editor's next route most often has the same track."""
-    found = _known(route.segments.tobytes())
-    if not found:
-        found.append(find_foulings(route))
-    return found[0]
-
-
-@lru_cache(maxsize=2)
-def _known(_segments: bytes) -> list[list[Fouling]]:
-    return []
+    return _FOULINGS.get(route.segments.tobytes(), lambda: find_foulings(route))
 
 
 def fouled_track() -> FouledTrack:

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.content.laying.clothoids import Floats
-from game.content.laying.remembering import remembered
 from game.content.laying.track_plans import OUTLINE_STEP_M, TrackPlan, TrackPlans
+from systems.core.remembering import RecentAnswers
 
 Ground = NDArray[np.complex128]
 CELL_M = 120.0  # more than a segment, so a track that is near has a spot in a touching square
 _AT_ONCE = 2_000_000  # distances
+_ABREAST = RecentAnswers(1024)
 
 
 class Abreast(NamedTuple):
@@ -52,7 +53,7 @@ def neighbours(track_plans: TrackPlans, points: Ground, within_m: float) -> Iter
     for plan in dict.fromkeys(plans):
         if stretch_m := plan.stretch_near(*circle):
             inputs = plan.figures(*stretch_m), spots, within_m
-            found = remembered(inputs, partial(_abreast_figures, plan, points, within_m))
+            found = _ABREAST.get(inputs, partial(_abreast_figures, plan, points, within_m))
             if len(found[0]):
                 yield Abreast(plan, *found)
 

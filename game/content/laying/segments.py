@@ -13,13 +13,14 @@ from game.content.laying.alignments import given_limits
 from game.content.laying.clothoids import Floats, join
 from game.content.laying.limits import UNCANTED_DEFICIENCY, deficiency, posted
 from game.content.laying.network_spans import MOST_TURN
-from game.content.laying.remembering import remembered
 from game.content.laying.track_plans import TrackPlan, TurnoutPlan
 from game.formats.route_source import RouteSource
 from game.formats.text import fold
+from systems.core.remembering import RecentAnswers
 
 FLAGS = {"bridge": "bridge", "tunnel": "tunnel", "wires": "wired"}
 Stretches = dict[str, list[tuple[float, float]]]
+_CUTS = RecentAnswers(1024)
 
 
 def stretches_of(source: RouteSource, track_plan: TrackPlan) -> Stretches:
@@ -52,7 +53,7 @@ def cut(source: RouteSource, track_plan: TrackPlan) -> NDArray[Any]:
         return work()
     joints = [(j.stretch_m, j.speed_mps, j.host.line.gauge_m) for j in track_plan.joints]
     own = repr((stretches, own_limits, joints, track_plan.toes_m, track_plan.speed_mps))
-    return remembered((own, *track_plan.figures(track_plan.from_m, track_plan.to_m)), work)
+    return _CUTS.get((own, *track_plan.figures(track_plan.from_m, track_plan.to_m)), work)
 
 
 def _cut(

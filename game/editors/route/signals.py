@@ -7,7 +7,7 @@ from game.editors.route import deleting, works
 from game.editors.route.batch import Batch
 from game.editors.route.document import RouteDocument
 from game.editors.route.items import Key
-from game.editors.route.standing_signals import automatic_signals, crowded_out
+from game.editors.route.standing_signals import automatic_signals, claim_name, crowded_out
 from game.formats.route_file import MAIN
 from game.formats.text import fold
 from systems.signalling.siting import SHORTEST_STANDING_M
@@ -41,10 +41,7 @@ def take_over_signals(document: RouteDocument) -> None:
     sections = [with_keys(document.text, "route", {"signalling": None}).rstrip() + "\n"]
     taken = {fold(signal.name) for signal in route.signals}
     for site in automatic_signals(route):
-        track, name = route.tracks[site.track].name, site.name
-        while fold(name) in taken:
-            name += "A"
-        taken.add(fold(name))
+        track, name = route.tracks[site.track].name, claim_name(site.name, taken)
         sections.append(
             f"[signal {name}]\nkm = {site.km:.4f}\n"
             + f"track = {track}\n" * (track != MAIN)

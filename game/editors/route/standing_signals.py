@@ -16,6 +16,14 @@ from systems.signalling.siting import Ruler
 SAME_KM = 0.002  # a signal stands a metre clear of the end of its track
 
 
+def claim_name(name: str, taken: set[str]) -> str:
+    """One that is not among the folded names, and joins them: `U1-2` and `U12` are one section."""
+    while fold(name) in taken:
+        name += "A"
+    taken.add(fold(name))
+    return name
+
+
 @lru_cache(maxsize=2)
 @uncollected()  # it makes many objects, and no cycles
 def standing_signals(route: Route) -> list[SignalSite]:
@@ -24,10 +32,7 @@ def standing_signals(route: Route) -> list[SignalSite]:
     posts, ruler, found, taken = posts_of(route), Ruler(route), [], set[str]()
     points = np.abs([post.point - 1e-3 for post in posts])  # on the track that each governs
     for post, segment, km in zip(posts, *ruler.segments_and_kms(points), strict=True):
-        name = post.name
-        while fold(name) in taken:  # `U1-2` and `U12` would be one section
-            name += "A"
-        taken.add(fold(name))
+        name = claim_name(post.name, taken)
         found.append(
             SignalSite(name, ruler.tracks[segment], km, 1 if post.point > 0 else -1, post.kind)
         )
